@@ -157,4 +157,4 @@ class Resources:
         from ..agents.verification.verifier import Verifier
 
         methods = load_methods(method or self.settings.verdict_methods, self)
-        return Verifier(LeadFinder(self), methods, self.index.revision)
+        return Verifier(LeadFinder(self), methods, self.index.revision, self.settings.repeat_cache)

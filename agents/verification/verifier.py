@@ -9,12 +9,14 @@ from .finding import MAX_EVIDENCE, Case, Finding, Learning, Method
 from .leads import LeadFinder
 
 NO_METHOD = "none"
-_CACHED_FINDINGS = 2_000
 
 
 class Verifier:
-    def __init__(self, leads: LeadFinder, methods: Sequence[Method], revision: Callable[[], str]) -> None:
+    def __init__(
+        self, leads: LeadFinder, methods: Sequence[Method], revision: Callable[[], str], repeat_cache: int = 0
+    ) -> None:
         self.cache_hits = 0
+        self._capacity = repeat_cache
         self._leads = leads
         self._methods = methods
         self._revisions = [revision, *(each.revision for each in methods if isinstance(each, Learning))]
@@ -22,6 +24,8 @@ class Verifier:
         self._cache: OrderedDict[Hashable, Finding] = OrderedDict()
 
     def verify(self, claims: Sequence[Claim]) -> list[Finding]:
+        if not self._capacity:
+            return self.judge(self._leads.cases(claims))
         if (revision := [ask() for ask in self._revisions]) != self._cached_revision:
             self._cache.clear()
             self._cached_revision = revision
@@ -33,7 +37,7 @@ class Verifier:
         findings = [self._cache[key] for key in keys]
         for key in keys:
             self._cache.move_to_end(key)
-        while len(self._cache) > _CACHED_FINDINGS:
+        while len(self._cache) > self._capacity:
             self._cache.popitem(last=False)
         return findings
 
