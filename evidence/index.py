@@ -52,6 +52,12 @@ def cosine(entry: Entry, vector: Vectors) -> float:
     return round(float(entry.vector.astype(np.float64) @ vector), 6)
 
 
+def cosines(entries: Sequence[Entry], vector: Vectors) -> list[float]:
+    """The `cosine` of each, in one product."""
+    matrix = np.array([entry.vector for entry in entries], np.float64).reshape(len(entries), len(vector))
+    return list((matrix @ vector).round(6).tolist())
+
+
 def best(scored: Iterable[tuple[Entry, float]], k: int) -> list[tuple[Entry, float]]:
     return sorted(scored, key=lambda pair: (-pair[1], pair[0].key))[:k]
 

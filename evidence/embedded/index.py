@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..database import Database, select_in
-from ..index import Candidates, Collection, Entry, Vectors, best, cosine, other_encoder
+from ..index import Candidates, Collection, Entry, Vectors, best, cosines, other_encoder
 from . import rows
 from .series import EmbeddedSeries
 from .vector_search import EXACT_LIMIT, VectorSearch
 from .word_search import WordSearch
 
 _KINDS = (True, False)  # fact-checks and passages are searched apart, each with its own word statistics
+_QUERIES_AT_ONCE = 64  # bounds the matrix of cosines
 
 
 class EmbeddedIndex:
@@ -118,17 +119,19 @@ class EmbeddedIndex:
     def _search(
         self, connection: sqlite3.Connection, queries: Sequence[str], vectors: Vectors, k: int, kind: bool
     ) -> list[Candidates]:
-        self._vectors[kind].catch_up(connection)
-        by_meaning = self._vectors[kind].search(connection, vectors, k)
-        by_words = [self._words[kind].search(query, k) for query in queries]
-        numbers = {number for found in by_words for number, _ in found}.union(*by_meaning)
-        selected = select_in(connection, f"{rows.SELECT} WHERE number IN", sorted(numbers))
-        entries = {row[0]: rows.to_entry(row) for row in selected}
-        return [
-            Candidates(
+        words, meaning = self._words[kind], self._vectors[kind].current(connection)
+        found = []
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            part = slice(start, start + _QUERIES_AT_ONCE)
+            by_words = [words.search(query, k) for query in queries[part]]
+            shortlists = meaning.shortlists(vectors[part], k)
+            numbers = {number for scored in by_words for number, _ in scored}.union(*shortlists)
+            entries = meaning.entries(connection, numbers)
+            for scored, shortlist, vector in zip(by_words, shortlists, vectors[part], strict=True):
                 # The words may be a commit ahead of this view of the rows.
-                best(((entries[number], score) for number, score in scored if number in entries), k),
-                best(((entries[number], cosine(entries[number], vector)) for number in near), k),
-            )
-            for scored, near, vector in zip(by_words, by_meaning, vectors, strict=True)
-        ]
+                matched = [(entries[number], score) for number, score in scored if number in entries]
+                near = [entries[number] for number in shortlist]
+                found.append(
+                    Candidates(best(matched, k), best(zip(near, cosines(near, vector), strict=True), k))
+                )
+        return found

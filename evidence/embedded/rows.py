@@ -5,6 +5,7 @@ So a derived index need only remember the last number that it saw to know what i
 
 import sqlite3
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,20 @@ SCHEMA = (
     END""",
 )
 SELECT = "SELECT number, key, collection, evidence, vector FROM entries"
+UNPARSED = "key, collection, CAST(evidence AS BLOB), vector"
+
+
+class LazyEntry(Entry):
+    """Parses its evidence on first use, since most of a search's hits are dropped on their scores alone."""
+
+    _json: bytes
+
+    def __init__(self, key: str, collection: str, json: bytes, vector: Vectors) -> None:
+        self.__dict__.update(key=key, collection=collection, _json=json, vector=vector)
+
+    @cached_property
+    def evidence(self) -> Evidence:  # type: ignore[override]
+        return Evidence.model_validate_json(self._json)
 
 
 def position(connection: sqlite3.Connection) -> tuple[str, int]:
@@ -56,6 +71,11 @@ def insert(connection: sqlite3.Connection, entries: Sequence[Entry]) -> None:
     connection.execute("UPDATE state SET counter = counter + ?", (len(rows),))
 
 
+def count(connection: sqlite3.Connection, fact_checks: bool, most: int = -1) -> int:
+    query = "SELECT count(*) FROM (SELECT 1 FROM entries WHERE fact_check = ? LIMIT ?)"
+    return int(connection.execute(query, (fact_checks, most)).fetchone()[0])
+
+
 def removed_since(connection: sqlite3.Connection, fact_checks: bool, number: int) -> list[int]:
     query = "SELECT entry FROM removals WHERE number > ? AND fact_check = ?"
     return [entry for (entry,) in connection.execute(query, (number, fact_checks))]
@@ -71,6 +91,10 @@ def added_since(
 def to_entry(row: tuple[Any, ...]) -> Entry:
     _, key, collection, evidence, vector = row
     return Entry(key, collection, Evidence.model_validate_json(evidence), np.frombuffer(vector, "<f4"))
+
+
+def stacked(vectors: Sequence[bytes]) -> Vectors:
+    return np.frombuffer(b"".join(vectors), "<f4").reshape(len(vectors), -1)
 
 
 def signs(vector: Vectors) -> bytes:

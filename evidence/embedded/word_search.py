@@ -60,6 +60,8 @@ class WordSearch:
     def search(self, text: str, k: int) -> list[tuple[int, float]]:
         """Row numbers and scores of the best `k`, and of those that tie with the last of them."""
         assert self._searcher is not None
+        if not self._searcher.num_docs:
+            return []
         clauses = [
             (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "terms", term, "freq"))
             for term in words.query_terms(text)
