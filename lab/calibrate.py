@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from ..agents.verification.calibration import SHIPPED, Calibration, Curve
+from ..agents.verification.calibration import SHIPPED, Calibration
 from ..agents.verification.hops.method import MultiHop
+from ..agents.verification.logistic import Curve
 from ..agents.verification.passages import PassageEntailment
 from ..agents.verification.readings import Reading
 from ..schemas import Label
 from ..streams.resources import Resources
 from ..streams.settings import load_settings
 from .labelled_cases import Batch, Part, batches
+from .logistic import fit_linear
 
 CLAIMS: dict[str, dict[Part, int]] = {
     "fever": {"fit": 1_200, "report": 600},
@@ -65,14 +66,14 @@ def fit(samples: Sequence[Sample]) -> Calibration:
 
 
 def _curve(samples: Sequence[Sample], label: Label) -> Curve:
-    own = [(r, right) for r, right in samples if r.label == label and r.probability >= 0.5 and not r.obstacle]
-    features = np.array([[getattr(r.signals, name) for name in SIGNALS[label]] for r, _ in own], float)
-    model = LogisticRegression(C=1, max_iter=1_000).fit(features, [right == label for _, right in own])
-    return Curve(
-        weights=dict(zip(SIGNALS[label], model.coef_[0].round(4).tolist(), strict=True)),
-        bias=round(float(model.intercept_[0]), 4),
-        threshold=THRESHOLDS[label],
+    fitted = fit_linear(
+        [
+            ({name: getattr(reading.signals, name) for name in SIGNALS[label]}, right == label)
+            for reading, right in samples
+            if reading.label == label and reading.probability >= 0.5 and not reading.obstacle
+        ]
     )
+    return Curve(**dict(fitted), threshold=THRESHOLDS[label])
 
 
 def outcomes_of(batch: Batch, resources: Resources) -> list[Outcome]:

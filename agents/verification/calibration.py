@@ -1,25 +1,17 @@
 """Turns a reading into the chance that its verdict is right."""
 
-import math
 from functools import cache
 from pathlib import Path
 from typing import Literal, Self
 
 from ...schemas import Label
 from ...schemas.base import Value
+from .logistic import Curve
 from .readings import Reading
 
 SHIPPED = Path(__file__).with_name("calibration.json")
 # For a refutation by a rival place, date, figure or office-holder: near it, these refuted no true claim.
 _FIRM_THRESHOLD = 0.75
-
-
-class Curve(Value):
-    """A logistic regression on a reading's signals, and the confidence from which it decides."""
-
-    weights: dict[str, float]
-    bias: float
-    threshold: float
 
 
 class Calibration(Value):
@@ -32,9 +24,8 @@ class Calibration(Value):
         return cls.model_validate_json(SHIPPED.read_bytes())
 
     def confidence(self, reading: Reading) -> float:
-        curve = self.curves[reading.label]
-        odds = curve.bias + sum(w * getattr(reading.signals, name) for name, w in curve.weights.items())
-        return min(1 / (1 + math.exp(-odds)), reading.probability)  # closeness alone is no reason to be sure
+        fitted = self.curves[reading.label].chance(reading.signals._asdict())
+        return min(fitted, reading.probability)  # closeness alone is no reason to be sure
 
     def threshold(self, reading: Reading) -> float:
         is_firm = reading.label == "refuted" and reading.signals.has_firm_rival

@@ -1,6 +1,5 @@
 """Fact-check match: the same claim was checked already, so it inherits the rating."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -45,7 +44,7 @@ class FactCheckMatch:
         self._reader.weigh([candidate.reading for candidate in candidates])
         for candidate in candidates:
             if features := candidate.reading.features:
-                candidate.confidence = 1 / (1 + math.exp(-shipped_curves().asserting.logit(features)))
+                candidate.confidence = shipped_curves().asserting.chance(features)
             if candidate.confidence >= SAME_CLAIM:
                 candidate.relation = "same"
         # To be true, a post must also say no more than what was found true.

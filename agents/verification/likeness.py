@@ -12,7 +12,7 @@ from ...evidence.index import Vectors, cosine
 from ...evidence.retrieval import Hit
 from ...evidence.words import terms
 from ...schemas import Claim, Evidence
-from .match_curves import Features
+from .logistic import Features
 from .statements import day_of
 
 _RARE = 2  # a word that at most this many of the leads have tells them apart

@@ -1,23 +1,13 @@
-"""The fitted weights of the fact-check match: `python -m benchmarks.matching.fit DATA` writes them."""
+"""The fitted weights of the fact-check match: `python -m benchmarks.matching.fit DATA HOME` writes them."""
 
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from ...schemas.base import Value
+from .logistic import Linear
 
 SHIPPED = Path(__file__).with_name("match_curves.json")
-
-Features = dict[str, float]
-
-
-class Linear(Value):
-    weights: dict[str, float]
-    bias: float
-
-    def logit(self, features: Mapping[str, float]) -> float:
-        return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
 
 
 class MatchCurves(Value):

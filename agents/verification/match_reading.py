@@ -15,7 +15,7 @@ from .claim_diff import diff
 from .finding import Case
 from .gist import cased_like, gist, headline, news_dates
 from .likeness import article_of, share
-from .match_curves import Features
+from .logistic import Features
 from .pair import Pair
 from .period_diff import CHANGES
 from .ranking import relevance_pair

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...evidence.retrieval import Hit
 from ...schemas import Evidence
 from .likeness import Lead
-from .match_curves import Linear, shipped_curves
+from .logistic import Linear
+from .match_curves import shipped_curves
 from .tools import Tools
 
 

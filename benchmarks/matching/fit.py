@@ -7,16 +7,15 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
-
 from benchmarks.matching.fit_ranking import fit_rankers
 from benchmarks.matching.posts import contrasts, headlines, labelled_tweets, sentences
 from benchmarks.mix import Row
 from claimstream.agents.verification.finding import Case
 from claimstream.agents.verification.leads import LeadFinder
-from claimstream.agents.verification.match_curves import SHIPPED, Linear, shipped_curves
+from claimstream.agents.verification.logistic import Linear
+from claimstream.agents.verification.match_curves import SHIPPED, shipped_curves
 from claimstream.agents.verification.match_reading import MatchReader, Reading
+from claimstream.lab.logistic import fit_linear
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 
@@ -38,14 +37,6 @@ def labelled_readings(
     return [(reading, asserts) for reading, asserts in labelled if reading.features]
 
 
-def fit_asserting(labelled: Sequence[tuple[Reading, bool]]) -> Linear:
-    names = list(labelled[0][0].features)
-    features = np.array([[reading.features[name] for name in names] for reading, _ in labelled])
-    model = LogisticRegression(max_iter=2_000).fit(features, [asserts for _, asserts in labelled])
-    weights = dict(zip(names, model.coef_[0].round(3).tolist(), strict=True))
-    return Linear(weights=weights, bias=round(model.intercept_[0], 3))
-
-
 def save(**curves: Linear) -> None:
     SHIPPED.write_text(shipped_curves().model_copy(update=curves).model_dump_json(indent=2) + "\n", "utf-8")
     shipped_curves.cache_clear()
@@ -62,7 +53,8 @@ def main() -> None:
         save(ranking=ranking, reranking=reranking)
         posts = [*labelled_tweets(data, "train"), *contrasts(data, "train", 60), *headlines(data, "train")]
         cases = LeadFinder(resources).cases(sentences(posts))
-        save(asserting=fit_asserting(labelled_readings(posts, cases, resources)))
+        labelled = labelled_readings(posts, cases, resources)
+        save(asserting=fit_linear([(reading.features, asserts) for reading, asserts in labelled]))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from benchmarks.mix import Row, disguised, planted_and_chatter, rows
 from claimstream.agents.verification.leads import LeadFinder
 from claimstream.agents.verification.likeness import Lead, Search, leads_of
-from claimstream.agents.verification.match_curves import Linear
+from claimstream.agents.verification.logistic import Linear
 from claimstream.agents.verification.ranking import THOROUGH, ranked, relevance_pair
 from claimstream.lab.match import signed
 from claimstream.schemas import Claim
@@ -79,9 +79,8 @@ def fit_softmax(choices: Sequence[Choice]) -> Linear:
         total, right = odds.sum(1, keepdims=True), (odds * is_right).sum(1, keepdims=True)
         gradient = np.einsum("r,rc,rcf->f", counts, odds / total - odds * is_right / right, features)
         shrunk = np.append(weights[:-1], 0)
-        return counts @ np.log(total / right)[
-            :, 0
-        ] + PENALTY * shrunk @ shrunk, gradient + 2 * PENALTY * shrunk
+        surprise = counts @ np.log(total / right)[:, 0]
+        return surprise + PENALTY * shrunk @ shrunk, gradient + 2 * PENALTY * shrunk
 
     *weights, bias = minimize(loss, np.zeros(len(names) + 1), jac=True, method="BFGS").x.round(3).tolist()
     return Linear(weights=dict(zip(names, weights, strict=True)), bias=bias)

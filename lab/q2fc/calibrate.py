@@ -8,16 +8,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
-
-from ...agents.verification.q2fc.confidence import SHIPPED, Confidence, Curve
+from ...agents.verification.logistic import Curve
+from ...agents.verification.q2fc.confidence import SHIPPED, Confidence
 from ...agents.verification.q2fc.inquiry import Inquirer
 from ...agents.verification.q2fc.questions import Questioner
 from ...agents.verification.q2fc.weighing import Weight, weigh
 from ...schemas import Label
 from ...streams.resources import Resources
 from ..labelled_cases import LabelledCase
+from ..logistic import fit_linear
 from ..progress import track
 from .samples import opened, quantity_cases
 
@@ -27,13 +26,12 @@ THRESHOLDS: dict[Label, float] = {"supported": 0.85, "refuted": 0.85}
 def fit(weighed: Sequence[tuple[LabelledCase, Weight]]) -> Confidence:
     curves = {}
     for label, threshold in THRESHOLDS.items():
-        rows = [(each, weight) for each, weight in weighed if weight.label == label and not weight.obstacle]
-        features = np.array([weight.features for _, weight in rows])
-        model = LogisticRegression(C=0.5, max_iter=1_000).fit(
-            features, [each.label == label for each, _ in rows]
-        )
-        weights, bias = model.coef_[0].round(4).tolist(), round(float(model.intercept_[0]), 4)
-        curves[label] = Curve(weights=weights, bias=bias, threshold=threshold)
+        samples = [
+            (weight.features, each.label == label)
+            for each, weight in weighed
+            if weight.label == label and not weight.obstacle
+        ]
+        curves[label] = Curve(**dict(fit_linear(samples, penalty=2)), threshold=threshold)
     return Confidence(curves=curves)
 
 

@@ -8,6 +8,7 @@ from ....models.entailment import EntailmentModel
 from ....schemas import Evidence, Label, Quantity
 from ..excerpts import joint_premise
 from ..figures import in_unit_of
+from ..logistic import Features
 from ..relevance import against_support
 from ..statements import Statement
 from .answers import Answer, coverage
@@ -27,7 +28,7 @@ class Weight:
 
     label: Label
     probability: float  # the entailment model's; confidence never exceeds it
-    features: tuple[float, ...]
+    features: Features
     enquiries: Sequence[Enquiry]
     lines: Sequence[Line]
     obstacle: str | None = None
@@ -51,12 +52,12 @@ def _against(enquiry: Enquiry, found: Answer, model: EntailmentModel) -> list[We
     [claimed] = model.infer([(text, _in_unit_of(found.quantity, part))])
     if claimed.contradiction < _LIKELY:
         return []
-    features = (
-        _logit(claimed.contradiction),
-        _logit(corrected.entailment),
-        found.chance,
-        coverage(part, found.line),
-    )
+    features = {
+        "odds": _logit(claimed.contradiction),
+        "odds_corrected": _logit(corrected.entailment),
+        "answer_chance": found.chance,
+        "coverage": coverage(part, found.line),
+    }
     return [
         Weight("refuted", min(claimed.contradiction, corrected.entailment), features, [enquiry], [found.line])
     ]
@@ -97,7 +98,7 @@ def _in_favour(inquiry: Inquiry, model: EntailmentModel) -> list[Weight]:
         return []
     [inference] = model.infer([(text, said.text)])
     chance = sum(each.answer.chance for each in agreeing if each.answer) / len(inquiry.enquiries)
-    features = (_logit(inference.entailment), covered, chance)
+    features = {"odds": _logit(inference.entailment), "coverage": covered, "answer_chance": chance}
     doubts = [each.answer.obstacle for each in agreeing if each.answer and each.answer.obstacle]
     return [
         Weight(
