@@ -9,8 +9,8 @@ from ..agents.verification.finding import Finding
 from ..agents.verification.leads import LeadFinder
 from ..agents.verification.rulings import (
     RULINGS,
+    InForce,
     Ruling,
-    findings_under,
     forget_rulings,
     repeat_key,
     reviewed,
@@ -78,6 +78,7 @@ def _stored(resources: Resources, verdict_id: str) -> Verdict:
 def _repeats(resources: Resources, claim: Claim, ruling: Ruling, narrative: str | None) -> Iterator[Verdict]:
     """Among the verdicts that have all the claim's words, and the narratives of the first repeats."""
     store, seen = resources.store, {claim.id}
+    in_force = InForce(resources, {ruling.key: ruling})
     rewordings: dict[str, Finding | None] = {}
     narratives = {narrative}
 
@@ -91,13 +92,13 @@ def _repeats(resources: Resources, claim: Claim, ruling: Ruling, narrative: str 
         seen.add(verdict.id)
         other = claim_of(verdict)
         if (key := repeat_key(other)) == ruling.key:
-            (finding,) = findings_under(ruling, [other], resources)
+            (finding,) = in_force.findings([other])
         elif verdict.review:
             continue  # a person's word on these very words outweighs a model's
         else:
             key += f" {other.day}"
             if key not in rewordings and len(rewordings) < _MOST_REWORDINGS:
-                (rewordings[key],) = findings_under(ruling, [other], resources)
+                (rewordings[key],) = in_force.findings([other])
             finding = rewordings.get(key)
         if finding:
             narratives.add(verdict.narrative_id)

@@ -26,25 +26,22 @@ class FewShot:
         self._fitted_revision = ""
         self._fit: _Fit | None = None
 
-    def revision(self) -> str:
-        return self._examples.revision()
-
-    def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
-        if (fit := self._current_fit()) is None:
-            raise SetupError(
-                "The few-shot method needs two examples of each of two verdicts. Give them with "
-                "`claimstream feedback`, or `claimstream lab train verdict FILE --method few-shot`."
-            )
-        return self._findings(cases, fit, fit.all_examples)
-
-    def _current_fit(self) -> "_Fit | None":
-        if (revision := self.revision()) != self._fitted_revision:
+    def catch_up(self) -> str:
+        if (revision := self._examples.revision()) != self._fitted_revision:
             examples = self._examples.all()
             sizes = Counter(example.label for example in examples)
             usable = [example for example in examples if sizes[example.label] > 1]
             self._fit = _Fit(usable) if len({example.label for example in usable}) > 1 else None
             self._fitted_revision = revision
-        return self._fit
+        return revision
+
+    def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
+        if (fit := self._fit) is None:
+            raise SetupError(
+                "The few-shot method needs two examples of each of two verdicts. Give them with "
+                "`claimstream feedback`, or `claimstream lab train verdict FILE --method few-shot`."
+            )
+        return self._findings(cases, fit, fit.all_examples)
 
     def _findings(self, cases: Sequence[Case], fit: "_Fit", trial: "_Trial") -> list[Finding | None]:
         findings: list[Finding | None] = []
@@ -64,7 +61,7 @@ class ProvenFewShot(FewShot):
     """Answers only where the examples show that it settles, and rightly, what the other methods left open."""
 
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
-        fit = self._current_fit()
+        fit = self._fit
         if fit is None or not fit.open_examples.proves_any:
             return [None] * len(cases)
         return [

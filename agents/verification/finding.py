@@ -46,7 +46,9 @@ class Finding:
 class Learning(Protocol):
     """A method whose findings can change though the evidence has not."""
 
-    def revision(self) -> str: ...
+    def catch_up(self) -> str:
+        """Take in what is new, which `decide` does not look for. Returns the revision of what is known."""
+        ...
 
 
 class Method(Protocol):

@@ -88,25 +88,24 @@ class Rulings:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._shelf = tools.shelf(RULINGS)
-        self._known_revision = ""
-        self._known = _Known(tools, {})
+        self._revision = ""
+        self._in_force = InForce(tools, {})
 
-    def revision(self) -> str:
+    def catch_up(self) -> str:
         latest = self._shelf.find(by="changed_at", descending=True, limit=1)
-        return f"{self._shelf.count()} {latest[0].changed_at}" if latest else ""
+        revision = f"{self._shelf.count()} {latest[0].changed_at}" if latest else ""
+        if revision != self._revision:
+            self._in_force = InForce(self._tools, dict(self._shelf.items()))
+            self._revision = revision
+        return revision
 
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
-        if (revision := self.revision()) != self._known_revision:
-            self._known = _Known(self._tools, dict(self._shelf.items()))
-            self._known_revision = revision
-        return self._known.findings([case.claim for case in cases])
+        return self._in_force.findings([case.claim for case in cases])
 
 
-def findings_under(ruling: Ruling, claims: Sequence[Claim], tools: Tools) -> list[Finding | None]:
-    return _Known(tools, {ruling.key: ruling}).findings(claims)
+class InForce:
+    """Some rulings by their keys, each encoded once however many claims are set against it."""
 
-
-class _Known:
     def __init__(self, tools: Tools, rulings: dict[str, Ruling]) -> None:
         self._tools = tools
         self._by_key = rulings

@@ -19,20 +19,20 @@ class Verifier:
         self._capacity = repeat_cache
         self._leads = leads
         self._methods = methods
-        self._revisions = [revision, *(each.revision for each in methods if isinstance(each, Learning))]
+        self._evidence_revision = revision
         self._cached_revision: list[str] = []
         self._cache: OrderedDict[Hashable, Finding] = OrderedDict()
 
     def verify(self, claims: Sequence[Claim]) -> list[Finding]:
         if not self._capacity:
             return self.judge(self._leads.cases(claims))
-        if (revision := [ask() for ask in self._revisions]) != self._cached_revision:
+        if (revision := [self._evidence_revision(), *self._catch_up()]) != self._cached_revision:
             self._cache.clear()
             self._cached_revision = revision
         keys = [_all_that_bears_on(claim) for claim in claims]
         fresh = {key: claim for key, claim in zip(keys, claims, strict=True) if key not in self._cache}
         if fresh:
-            self._cache.update(zip(fresh, self.judge(self._leads.cases(list(fresh.values()))), strict=True))
+            self._cache.update(zip(fresh, self._judge(self._leads.cases(list(fresh.values()))), strict=True))
         self.cache_hits += len(claims) - len(fresh)
         findings = [self._cache[key] for key in keys]
         for key in keys:
@@ -42,6 +42,13 @@ class Verifier:
         return findings
 
     def judge(self, cases: Sequence[Case]) -> list[Finding]:
+        self._catch_up()
+        return self._judge(cases)
+
+    def _catch_up(self) -> list[str]:
+        return [method.catch_up() for method in self._methods if isinstance(method, Learning)]
+
+    def _judge(self, cases: Sequence[Case]) -> list[Finding]:
         findings: list[list[Finding]] = [[] for _ in cases]
         undecided = list(range(len(cases)))
         for method in self._methods:
