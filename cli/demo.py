@@ -22,7 +22,8 @@ def demo(
     from ..streams.settings import load_settings
     from ..streams.sources.inputs import Inputs
     from .importing import import_paths
-    from .watching import Run
+    from .reading import Reading
+    from .watching import watch_inputs
 
     # A home of its own and no search server, so that no example mixes with a user's evidence or verdicts.
     demo_home = load_settings(home=home).home / "demo"
@@ -31,8 +32,8 @@ def demo(
         exit_code = import_paths(monitor.resources, [EXAMPLES / "evidence.jsonl"], name="examples")
         note("")
         inputs = [str(EXAMPLES / name) for name in ("posts.jsonl", "debate.vtt")]
-        opener = Inputs(monitor.resources.settings, "demo")
-        exit_code = Run(inputs, opener, as_json, with_dropped).through(monitor) or exit_code
+        reading = Reading(inputs, Inputs(monitor.resources.settings, "demo"))
+        exit_code = watch_inputs(reading, monitor, as_json=as_json, with_dropped=with_dropped) or exit_code
     if exit_code:
         raise typer.Exit(exit_code)
     folder = safe(shlex.quote(str(demo_home)))

@@ -70,7 +70,7 @@ def _tried(name: str, check: Callable[[str], Check], fix: str) -> Check:
 
 
 def _settings(settings: Settings) -> Check:
-    known = {f"CLAIMSTREAM_{name.upper()}" for name in (*Settings.model_fields, "cache")}
+    known = {f"CLAIMSTREAM_{name.upper()}" for name in (*Settings.model_fields, "cache", "models")}
     given = sorted(name for name in os.environ if name.upper().startswith("CLAIMSTREAM_"))
     if unknown := [name for name in given if name.upper() not in known]:
         return Check("Settings", "note", f"Ignored: {', '.join(unknown)}", "Check the spelling.")

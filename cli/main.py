@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from . import alerts, dead_letters, evidence, lab
+from .check import check
 from .demo import demo
 from .doctor import doctor
 from .export import export
@@ -22,7 +23,7 @@ from .options import EXIT_COULD_NOT_RUN, Home
 from .publish import publish
 from .serve import serve
 from .terminal import SafeLog, note, safe, safe_lines
-from .watch import check, watch
+from .watch import watch
 from .worker import worker
 
 

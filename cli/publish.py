@@ -36,7 +36,8 @@ def publish(
     from ..streams.settings import load_settings
     from ..streams.sources.filters import Filters
     from ..streams.sources.inputs import Inputs
-    from .publishing import Publication
+    from .publishing import publish_inputs
+    from .reading import Reading
     from .worker_log import log_to_stderr
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
@@ -44,4 +45,4 @@ def publish(
     settings = load_settings(home=home, kafka_brokers=brokers)
     log_to_stderr(settings)
     opener = Inputs(settings, f"publish {settings.kafka_prefix}", defaults, filters, follow, from_now)
-    raise typer.Exit(Publication(inputs, opener).to_kafka(settings))
+    raise typer.Exit(publish_inputs(Reading(inputs, opener), settings))

@@ -1,4 +1,4 @@
-"""`claimstream watch` and `claimstream check`."""
+"""`claimstream watch`."""
 
 from typing import Annotated
 
@@ -18,7 +18,6 @@ from .options import (
     Speaker,
     moment,
 )
-from .terminal import console, print_json
 
 
 def watch(
@@ -42,34 +41,12 @@ def watch(
     from ..streams.readers import Defaults
     from ..streams.sources.filters import Filters
     from ..streams.sources.inputs import Inputs
-    from .watching import Run
+    from .reading import Reading
+    from .watching import watch_inputs
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
     filters = Filters(keywords or (), accounts or (), languages or ())
     with Monitor(home) as monitor:
         opener = Inputs(monitor.resources.settings, "watch", defaults, filters, follow, from_now)
-        raise typer.Exit(Run(inputs, opener, as_json, with_dropped).through(monitor))
-
-
-def check(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="The claim, in quotes.")],
-    as_json: Json = False,
-    date: Date = None,
-    place: Place = None,
-    speaker: Speaker = None,
-    home: Home = None,
-) -> None:
-    """Verify one claim, and show the reasoning."""
-    from ..streams.monitor import Monitor
-    from .display import show_verdict
-    from .watching import warn_if_no_evidence
-
-    said_at = moment(date, "--date")
-    with Monitor(home) as monitor:
-        if text.strip():
-            warn_if_no_evidence(monitor)
-        verdict = monitor.check(text, date=said_at, place=place, speaker=speaker)
-    if as_json:
-        print_json(verdict.model_dump(mode="json"))
-    else:
-        show_verdict(console(), verdict, in_full=True)
+        code = watch_inputs(Reading(inputs, opener), monitor, as_json=as_json, with_dropped=with_dropped)
+    raise typer.Exit(code)

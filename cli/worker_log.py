@@ -1,4 +1,4 @@
-"""A worker's log: one line an event, safe for a terminal, with no secrets and no floods."""
+"""The log of `worker`, `publish` and `serve`: safe for a terminal, with no secrets and no floods."""
 
 import logging
 import time

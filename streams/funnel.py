@@ -39,10 +39,6 @@ class Funnel:
         return self._sent[Topic.OBJECTIVE]
 
     @property
-    def quantitative(self) -> int:
-        return self._sent[Topic.QUANTITATIVE]
-
-    @property
     def judged(self) -> int:
         return self.verdicts.total()
 

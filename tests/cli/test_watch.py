@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from claimstream.cli.watching import in_turns
+from claimstream.cli.reading import in_turns
 from tests.support.importing import jsonl
 
 CLAIM = "The unemployment rate rose to 14% in 2020."
