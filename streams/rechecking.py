@@ -54,7 +54,7 @@ class _Progress(Record):
     passes: tuple[_Pass, ...] = ()
 
 
-_PROGRESS = Shape("rechecks", 1, _Progress)
+PROGRESS = Shape("rechecks", 1, _Progress)
 _ID = "progress"
 
 
@@ -76,7 +76,7 @@ class Rechecking:
         announce_held_up(self._resources)
         if not self._resources.settings.recheck_hours:
             return False
-        shelf = self._resources.shelf(_PROGRESS)
+        shelf = self._resources.shelf(PROGRESS)
         before = shelf.get([_ID]).get(_ID)
         progress = before or _Progress()
         if due := next((each for each in progress.passes if each.until <= now()), None):
