@@ -26,6 +26,7 @@ class Claim(Origin, Record):
     subjectivity: float | None = None
     resembles_fact_check: bool = Field(False, description="If so, no filter may drop it")
     quantities: tuple[Quantity, ...] = ()
+    sent_ahead: bool = Field(False, description="It is on an urgent topic too, and is verified from there")
 
     @property
     def day(self) -> date | None:

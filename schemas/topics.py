@@ -10,6 +10,8 @@ class Topic(StrEnum):
     OBJECTIVE = "objective"
     QUANTITATIVE = "quantitative"
     QUALITATIVE = "qualitative"
+    URGENT_QUANTITATIVE = "urgent-quantitative"
+    URGENT_QUALITATIVE = "urgent-qualitative"
     VERDICTS = "verdicts"
     STORED = "stored-verdicts"  # as the store holds them: with their revision, and none of a deleted post
     RECEIPTS = "receipts"

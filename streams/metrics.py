@@ -18,6 +18,7 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from ..agents.stage import Routed
+from ..agents.urgency import URGENT_TOPICS
 from ..alerts.service import Alerts
 from ..schemas import Claim, DeadLetter, Label, Receipt, Topic, Verdict
 from ..schemas.base import now
@@ -36,12 +37,28 @@ class PartitionState(NamedTuple):
     stalled: bool
 
 
+class QueueState(NamedTuple):
+    """One of a verifier's two topics, as far as this worker holds its partitions."""
+
+    stage: str
+    priority: str
+    claims: int
+    oldest_seconds: float
+    retention_seconds: float
+
+
 class Metrics:
-    def __init__(self, stages: Sequence[str], partitions: Callable[[], Iterable[PartitionState]]) -> None:
+    def __init__(
+        self,
+        stages: Sequence[str],
+        partitions: Callable[[], Iterable[PartitionState]],
+        queues: Callable[[], Iterable[QueueState]] = list,
+    ) -> None:
         disable_created_metrics()
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(_PartitionCollector(partitions))
+        registry.register(_BacklogCollector(queues))
         registry.register(_AlertCollector())
         Info("claimstream_build", "The release", registry=registry).info({"version": version("claimstream")})
 
@@ -54,6 +71,7 @@ class Metrics:
         self._verdicts = counter("verdicts", "Verdicts sent", "label", "method")
         self._dead_letters = counter("dead_letters", "Records set aside", "stage")
         self._cache_hits = counter("cache_hits", "Repeated claims that were not verified again", "stage")
+        self._urgent = counter("urgent_claims", "Claims that were sent ahead of the others")
         self._revisions = counter("revisions", "Changed verdicts that were passed on", "label", "by")
         self.upkeep_failures = counter(
             "upkeep_failures", "Periodic jobs that failed, to be tried again", "task"
@@ -111,7 +129,9 @@ class Metrics:
         outcomes = Tally({"ignored": ignored, "stored": stored})
         reasons: Tally[str] = Tally()
         for topic, record in outputs:
-            if isinstance(record, Claim):
+            if topic in URGENT_TOPICS.values():
+                self._urgent.inc()  # its copy on the normal topic counts as passed
+            elif isinstance(record, Claim):
                 outcomes["passed"] += 1
             elif isinstance(record, Receipt):
                 reasons[record.reason] += 1
@@ -161,3 +181,24 @@ class _PartitionCollector:
             stalled.add_metric([state.stage, str(state.partition)], state.stalled)
         yield lag
         yield stalled
+
+
+class _BacklogCollector:
+    def __init__(self, queues: Callable[[], Iterable[QueueState]]) -> None:
+        self._queues = queues
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        claims, age, retention = (
+            GaugeMetricFamily(f"claimstream_backlog_{name}", meaning, labels=["stage", "priority"])
+            for name, meaning in (
+                ("claims", "Claims that wait for verification"),
+                ("age_seconds", "How long the oldest has waited"),
+                ("retention_seconds", "How long Kafka keeps them"),
+            )
+        )
+        for queue in self._queues():
+            labels = [queue.stage, queue.priority]
+            claims.add_metric(labels, queue.claims)
+            age.add_metric(labels, queue.oldest_seconds)
+            retention.add_metric(labels, queue.retention_seconds)
+        yield from (claims, age, retention)

@@ -79,6 +79,8 @@ class Settings(BaseSettings, Q2fcSettings, AlertSettings, SourceSettings, Upkeep
     kibana_url: str = "http://127.0.0.1:5601"
 
     # Workers
+    urgent_checkworthiness: float = Field(0.93, ge=0, le=1)
+    urgent_authors: int = Field(3, ge=2, le=20)
     max_consecutive_failures: int = Field(100, ge=0)
     stall_seconds: float = Field(300, gt=0)
     metrics_host: str = "127.0.0.1"

@@ -1,12 +1,15 @@
 """Makes first contact with the brokers, and creates the topics."""
 
 import logging
+import math
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from typing import Any
 
 from kafka import KafkaAdminClient, errors
 from kafka.admin import ConfigResource
 
+from ...agents.urgency import URGENT_TOPICS
 from ...schemas import SetupError, Topic, UnavailableError
 from ..settings import Settings
 from .connection import brokers, client_options, topic_name
@@ -113,9 +116,24 @@ def _apply_retention(admin: KafkaAdminClient, settings: Settings, names: Collect
         log.info("Set the retention of %d topics to %g hours", len(results), settings.kafka_retention_hours)
 
 
-def ensure_topics(settings: Settings, *, update: bool = False) -> None:
-    """Create those that are missing. With `update`, the others get the retention, if one is set."""
-    shape = {
+def _topic_configs(admin: KafkaAdminClient, name: str) -> dict[str, str]:
+    """Empty if we may not ask."""
+    try:
+        found = admin.describe_configs([ConfigResource("topic", name)], config_filter="all")["topic"]
+    except errors.KafkaError:
+        return {}
+    return {key: each["value"] for key, each in found.get(name, {}).items()}
+
+
+def retention_seconds(admin: KafkaAdminClient, settings: Settings, topic: Topic) -> float:
+    """The topic's own, which an administrator may have changed; or else the setting."""
+    configs = _retention(settings) | _topic_configs(admin, topic_name(settings, topic))
+    milliseconds = int(configs["retention.ms"])
+    return math.inf if milliseconds < 0 else milliseconds / 1000
+
+
+def _new_shape(settings: Settings) -> dict[str, Any]:
+    return {
         "num_partitions": settings.kafka_partitions,
         "replication_factor": settings.kafka_replication or -1,  # the broker's default
         "configs": {
@@ -124,17 +142,48 @@ def ensure_topics(settings: Settings, *, update: bool = False) -> None:
             **_retention(settings),
         },
     }
+
+
+def _shape_like(admin: KafkaAdminClient, settings: Settings, name: str) -> dict[str, Any]:
+    """On a cluster that is in use, the topics say more about its size than our settings do."""
+    shape, configs = _new_shape(settings), _topic_configs(admin, name)
+    if partitions := admin.describe_topics([name])[0]["partitions"]:
+        shape |= {
+            "num_partitions": len(partitions),
+            "replication_factor": len(partitions[0]["replica_nodes"]),
+        }
+    shape["configs"] |= {key: configs[key] for key in _retention(settings) if key in configs}
+    return shape
+
+
+def ensure_topics(settings: Settings, *, update: bool = False, urgent: Collection[Topic] = ()) -> None:
+    """Create those that are missing. With `update`, the others get the retention, if one is set.
+
+    An urgent topic that cannot be created is an error only if `urgent` names it: most commands use none.
+    """
+    names = {topic: topic_name(settings, topic) for topic in Topic}
+    optional = {names[topic] for topic in URGENT_TOPICS.values() if topic not in urgent}
     with admin_client(settings) as admin:
-        ours, existing = {topic_name(settings, topic) for topic in Topic}, set(admin.list_topics())
+        ours, existing = set(names.values()), set(admin.list_topics())
         if update and ours & existing and "kafka_retention_hours" in settings.model_fields_set:
             _apply_retention(admin, settings, sorted(ours & existing))
-        missing = sorted(ours - existing)
-        if not missing:
+        shapes = {name: _new_shape(settings) for name in sorted(ours - existing)}
+        for normal, twin in URGENT_TOPICS.items():
+            if names[twin] in shapes and names[normal] in existing:
+                shapes[names[twin]] = _shape_like(admin, settings, names[normal])
+        if not shapes:
             return
-        for result in admin.create_topics(dict.fromkeys(missing, shape), raise_errors=False)["topics"]:
-            fault = errors.for_code(result["error_code"])
+        created = []
+        for result in admin.create_topics(shapes, raise_errors=False)["topics"]:
+            name, fault = result["name"], errors.for_code(result["error_code"])
             # Another worker may be creating them at this moment.
-            if fault not in (errors.NoError, errors.TopicAlreadyExistsError):
+            if fault in (errors.NoError, errors.TopicAlreadyExistsError):
+                created.append(name)
+            elif name not in optional:
                 cause = result.get("error_message") or fault.__name__
-                raise SetupError(f"Kafka would not create the topic {result['name']}: {cause}")
-        admin.wait_for_topics(missing, timeout_ms=60_000)
+                raise SetupError(
+                    f"Kafka would not create the topic {name}: {cause}\n"
+                    "Create it with Kafka's own tools, or allow this login to."
+                )
+        if created:
+            admin.wait_for_topics(created, timeout_ms=60_000)

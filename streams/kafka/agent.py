@@ -1,8 +1,8 @@
-"""The Faust app and agent of one stage."""
+"""The Faust app and agent of one lane."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,18 +14,24 @@ import faust
 from ...schemas import Topic, UnavailableError
 from ..metrics import Metrics
 from ..settings import Settings
-from ..topology import Row
 from .batches import BatchHandler, Handled
 from .connection import brokers, group_name, topic_name
 from .consumer import RunTransport
-from .fetching import Run
+from .inbox import Inbox
+from .lanes import Lane
 from .outbox import Outbox
+from .turns import Turns
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 RUNS_PER_BATCH = 8
 LONGEST_PAUSE_SECONDS = 5
+# Nothing interrupts a batch, so verification cuts its own to about this long.
+VERIFYING_TURN_SECONDS = 0.25
+# Posts and receipts are many, and worth waiting for. Elsewhere a batch comes whole from the stage before.
+_TRICKLING = (Topic.POSTS, Topic.RECEIPTS)
+_SHARE_OF_WAIT_BETWEEN_STAGES = 0.1
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Shared:
 
     settings: Settings
     models: Executor
+    turns: Turns
     outbox: Outbox
     metrics: Metrics
     scratch: Path
@@ -71,62 +78,82 @@ class _ConsumerOnly(faust.App.BootStrategy):
 
 
 class StageApp(faust.App):
-    """An app has one consumer group, so each stage has an app of its own."""
+    """An app has one consumer group, so each lane has an app of its own."""
 
     BootStrategy = _ConsumerOnly
     logger = logging.getLogger("faust")
 
-    def __init__(self, row: Row, handler: BatchHandler, shared: Shared) -> None:
-        self.stage, self.settings = row.name, shared.settings
+    def __init__(self, lane: Lane, handler: BatchHandler, shared: Shared) -> None:
+        row = lane.row
+        self.lane, self.stage, self.settings = lane, row.name, shared.settings
         self.run_length = max(1, row.batch_size // RUNS_PER_BATCH)
-        self._runs_per_batch = min(RUNS_PER_BATCH, row.batch_size)
+        share = 1 if lane.topic in _TRICKLING else _SHARE_OF_WAIT_BETWEEN_STAGES
+        self._inbox = Inbox(row.batch_size, share * self.settings.kafka_batch_wait)
+        self._batch_limit: float = self.run_length if lane.verifies else row.batch_size
         self._stores = set(row.writes) <= {Topic.STORED}
         self._handler, self._shared = handler, shared
         self._failed = False
         super().__init__(
-            group_name(self.settings, row.name),
+            group_name(self.settings, lane.name),
             loop=asyncio.get_running_loop(),
             broker=[f"kafka://{address}" for address in brokers(self.settings)],
             broker_commit_interval=1,
-            datadir=shared.scratch / row.name,  # Faust wants one, though we have no tables
+            datadir=shared.scratch / lane.name,  # Faust wants one, though we have no tables
             key_serializer="raw",
             value_serializer="raw",
-            stream_buffer_maxsize=2 * RUNS_PER_BATCH,
+            stream_buffer_maxsize=RUNS_PER_BATCH,
             topic_disable_leader=True,
             web_enabled=False,
         )
-        self.agent(self.topic(topic_name(self.settings, row.reads)), name=row.name)(self._agent)
-        self.on_partitions_assigned.connect(self._count_rebalance)
+        self.agent(self.topic(topic_name(self.settings, lane.topic)), name=lane.name)(self._agent)
+        if lane.priority != "urgent":  # a stage's two lanes rebalance together, and count once
+            self.on_partitions_assigned.connect(self._count_rebalance)
 
     async def _agent(self, stream: Any) -> None:
-        async for events in stream.noack_take(self._runs_per_batch, within=self.settings.kafka_batch_wait):
+        stream = stream.noack()
+        working = asyncio.create_task(self._work(stream))
+        try:
+            async for event in stream.events():
+                await self._inbox.put(event)
+        finally:
+            working.cancel()
+
+    async def _work(self, stream: Any) -> None:
+        while True:
+            lease = await self._inbox.ripened()
+            if self._failed:
+                self._inbox.take(self._batch_limit)
+                continue
             async with self.consumer.batch_in_hand:
-                # What a rebalance has overtaken will be fetched again.
-                events = [event for event in events if not event.message.lease.ended.is_set()]
-                if self._failed or not events:
-                    continue
                 try:
-                    if await self._finish([event.message for event in events]):
-                        for event in events:
-                            await stream.ack(event)
+                    for event in await self._finish_a_batch(lease.ended):
+                        await stream.ack(event)
                 except Exception as error:
-                    # Faust would restart the agent and go on past this batch.
+                    # Nothing may be acked past this batch.
                     self._failed = True
                     self._shared.fail(error)
 
-    async def _finish(self, runs: Sequence[Run]) -> bool:
-        """Process the runs and deliver their outputs. False if their lease ended first."""
-        shared, ended = self._shared, runs[0].lease.ended
-        records = [record for run in runs for record in run.records]
+    async def _finish_a_batch(self, ended: asyncio.Event) -> list[Any]:
+        """Process a batch and deliver its outputs. Gives its events, or none if their lease ended first."""
+        shared = self._shared
+        events: list[Any] = []
+        records: list[Any] = []
 
-        def handle() -> Handled | None:
-            return None if ended.is_set() else self._handler.handle(records)  # it has waited for its turn
-
-        def process() -> Awaitable[Handled | None]:
-            return asyncio.get_running_loop().run_in_executor(shared.models, handle)
+        async def process() -> Handled | None:
+            async with shared.turns.turn(self.lane.name, self.lane.priority, self._inbox.is_ripe):
+                if ended.is_set():
+                    return None
+                if not events:  # after an outage, the same ones again
+                    events.extend(self._inbox.take(self._batch_limit))
+                    records.extend(record for event in events for record in event.message.records)
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(shared.models, self._handler.handle, records)
 
         if (handled := await outlasting(process, self.stage, shared.metrics, ended)) is None:
-            return False
+            return []
+        if self.lane.verifies and records:
+            fitting = VERIFYING_TURN_SECONDS * len(records) / handled.seconds
+            self._batch_limit = min(fitting, 2 * self._batch_limit + 1, self.lane.row.batch_size)
 
         async def deliver() -> bool:
             await shared.outbox.deliver(handled.encoded)
@@ -136,7 +163,7 @@ class StageApp(faust.App):
             await deliver()  # even if the lease has just ended: the work is done
         except UnavailableError:
             if not await outlasting(deliver, self.stage, shared.metrics, ended):
-                return False
+                return []
 
         shared.metrics.count_batch(
             self.stage,
@@ -147,7 +174,7 @@ class StageApp(faust.App):
             cache_hits=handled.cache_hits,
             seconds=handled.seconds,
         )
-        return True
+        return events
 
     async def _count_rebalance(self, app: Any, assigned: Any, **_: Any) -> None:
         self._shared.metrics.rebalances.labels(self.stage).inc()

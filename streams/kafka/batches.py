@@ -12,7 +12,8 @@ from aiokafka import ConsumerRecord
 from pydantic import ValidationError
 
 from ...agents.stage import Routed, Stage
-from ...schemas import BadRecordError, DeadLetter, Post, SetupError, Topic, UnavailableError
+from ...agents.urgency import URGENT_TOPICS
+from ...schemas import BadRecordError, Claim, DeadLetter, Post, SetupError, Topic, UnavailableError
 from ...schemas.base import describe
 from ..readers import decode_posts
 from ..topology import Row
@@ -93,7 +94,9 @@ class BatchHandler:
             )
         if self._row.reads is Topic.POSTS:
             return [_with_arrival(post, source) for post in decode_posts(source.value)]
-        return [self._row.parse(source.value)]
+        record = self._row.parse(source.value)
+        is_elsewhere = self._row.reads in URGENT_TOPICS and isinstance(record, Claim) and record.sent_ahead
+        return [] if is_elsewhere else [record]
 
     def _process(self, parsed: list[_Parsed], handled: Handled) -> list[DeadLetter]:
         """Halves a batch that fails, until each culprit stands alone."""

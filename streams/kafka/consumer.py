@@ -68,7 +68,7 @@ class RunConsumer(driver.Consumer):
                 await self._thread.call(self._thread.commit_offsets(offsets))
         except (KafkaError, TimeoutError) as error:
             # Faust would crash. At worst, these records are handled a second time.
-            log.warning("%s could not commit: %s", self.app.stage, type(error).__name__)
+            log.warning("%s could not commit: %s", self.app.lane.name, type(error).__name__)
             return False
         for partition, offset in offsets.items():
             lease.progress[partition].committed = offset
@@ -91,7 +91,7 @@ class RunConsumer(driver.Consumer):
     async def on_partitions_assigned(self, assigned: set[TP], generation_id: int = 0) -> None:
         self._routes_ready.clear()
         if not self.app.should_stop:
-            log.info("%s has partitions %s", self.app.stage, sorted(each.partition for each in assigned))
+            log.info("%s has partitions %s", self.app.lane.name, sorted(each.partition for each in assigned))
         await super().on_partitions_assigned(assigned, generation_id)
 
     def resume_flow(self) -> None:

@@ -41,6 +41,7 @@ class Run(ConsumerMessage):
         self.lease, self.source, self.records, self.end = lease, source, records, end
         progress = lease.starting_at(source, records[0].offset if records else end)
         self.start, progress.fetched = progress.fetched, end
+        progress.sent_at.append(records[0].timestamp / 1000 if records else time.time())
 
 
 class FetchThread(AIOKafkaConsumerThread):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -19,10 +20,15 @@ class Progress:
     committed: int | None = None
     log_end: int = 0
     moved_at: float = field(default_factory=time.monotonic)
+    sent_at: deque[float] = field(default_factory=deque)  # of each unfinished run, by the producer's clock
 
     @property
     def lag(self) -> int:
         return max(0, self.log_end - self.finished)
+
+    def waited(self, wall_clock: float) -> float:
+        """The age of the oldest record that is fetched and not finished."""
+        return max(0, wall_clock - self.sent_at[0]) if self.sent_at else 0
 
     def saw_log_end(self, offset: int, now: float) -> None:
         if not self.lag:
@@ -58,6 +64,8 @@ class Lease:
                 "fetched but never handled. They are not committed, so a restart will read them again."
             )
         progress.finished, progress.moved_at = end, time.monotonic()
+        if progress.sent_at:
+            progress.sent_at.popleft()
 
     def uncommitted(self) -> dict[TopicPartition, int]:
         known = self.progress.copy()  # the consumer's thread adds to it

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -16,18 +16,21 @@ from typing import TypeVar
 
 from aiokafka.errors import KafkaError
 
-from ...schemas import SetupError
-from ..metrics import Metrics, PartitionState
+from ...schemas import SetupError, Topic
+from ..metrics import Metrics, PartitionState, QueueState
 from ..resources import Resources
 from ..settings import Settings
 from ..topology import TOPOLOGY, Row
 from ..upkeep import TICK_SECONDS, Upkeep
-from .admin import ensure_topics
+from .admin import admin_client, ensure_topics, retention_seconds
 from .agent import Shared, StageApp, outlasting
 from .batches import BatchHandler
 from .connection import brokers
 from .health import serving
+from .lanes import Lane, build_stage, lanes_of, urgent_topics_of
+from .lease import Progress
 from .outbox import Outbox
+from .turns import Turns
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -46,11 +49,15 @@ def rows_named(names: Sequence[str]) -> list[Row]:
 
 def run_worker(settings: Settings, rows: Sequence[Row]) -> None:
     """Returns after SIGTERM or SIGINT. Raises what stopped it otherwise; unfinished records stay on Kafka."""
-    ensure_topics(settings, update=True)  # first, so that a wrong address costs no model loading
+    urgent = {topic for row in rows for topic in urgent_topics_of(row)}
+    ensure_topics(settings, update=True, urgent=urgent)  # first: a wrong address costs no model loading
+    retention = _retention_of(
+        [lane.topic for row in rows for lane in lanes_of(row) if lane.verifies], settings
+    )
     # With brokers named, a re-check publishes its revisions.
     settings = settings.model_copy(update={"kafka_brokers": ",".join(brokers(settings))})
     try:
-        asyncio.run(_Worker(settings, rows).run())
+        asyncio.run(_Worker(settings, rows, retention).run())
     except KafkaError as error:
         raise SetupError(f"Kafka: {error}") from None
     except SetupError:
@@ -60,16 +67,24 @@ def run_worker(settings: Settings, rows: Sequence[Row]) -> None:
         raise SetupError(f"The worker stopped on an unexpected {type(error).__name__}: see above.") from None
 
 
+def _retention_of(topics: Sequence[Topic], settings: Settings) -> dict[Topic, float]:
+    if not topics:
+        return {}
+    with admin_client(settings) as admin:
+        return {topic: retention_seconds(admin, settings, topic) for topic in topics}
+
+
 class _Worker:
-    def __init__(self, settings: Settings, rows: Sequence[Row]) -> None:
-        self._settings, self._rows = settings, rows
-        self._metrics = Metrics([row.name for row in rows], self._partitions)
+    def __init__(self, settings: Settings, rows: Sequence[Row], retention: Mapping[Topic, float]) -> None:
+        self._settings, self._rows, self._retention = settings, rows, retention
+        self._metrics = Metrics([row.name for row in rows], self._partitions, self._queues)
         self._apps: list[StageApp] = []
         self._metrics.kafka_reachable.set_function(self._kafka_answers)
         self._stopping = asyncio.Event()
         self._failure: BaseException | None = None
         # One thread: each model uses every core that it is given, and the stages share connections.
         self._models = ThreadPoolExecutor(1, thread_name_prefix="models")
+        self._turns = Turns()
 
     async def run(self) -> None:
         settings, loop = self._settings, asyncio.get_running_loop()
@@ -89,10 +104,10 @@ class _Worker:
                 stack.push_async_callback(_briefly, outbox.stop)
                 await outbox.start()
                 scratch = Path(stack.enter_context(TemporaryDirectory(prefix="claimstream-")))
-                shared = Shared(settings, self._models, outbox, self._metrics, scratch, self._stop)
-                self._apps = [
-                    StageApp(row, each, shared) for row, each in zip(self._rows, handlers, strict=True)
-                ]
+                shared = Shared(
+                    settings, self._models, self._turns, outbox, self._metrics, scratch, self._stop
+                )
+                self._apps = [StageApp(lane, handler, shared) for lane, handler in handlers]
                 await self._run_apps(resources)
         if self._failure:
             raise self._failure
@@ -101,14 +116,15 @@ class _Worker:
     async def _in_model_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._models, work)
 
-    async def _load(self, resources: Resources) -> list[BatchHandler]:
+    async def _load(self, resources: Resources) -> list[tuple[Lane, BatchHandler]]:
         """Before joining any group, so that no partition waits for a model. Empty if stopped meanwhile."""
         handlers = []
         for row in self._rows:
-            build = partial(self._in_model_thread, partial(row.build, resources))
+            build = partial(self._in_model_thread, partial(build_stage, row, resources))
             if (stage := await outlasting(build, row.name, self._metrics, self._stopping)) is None:
                 return []
-            handlers.append(BatchHandler(row, stage, self._settings.max_consecutive_failures))
+            limit = self._settings.max_consecutive_failures
+            handlers += [(lane, BatchHandler(row, stage, limit)) for lane in lanes_of(row)]
         return handlers
 
     async def _run_apps(self, resources: Resources) -> None:
@@ -129,7 +145,8 @@ class _Worker:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
                 if upkeep.is_due and not self._stopping.is_set():
-                    await self._in_model_thread(upkeep.run_due)
+                    async with self._turns.turn("upkeep", "normal"):
+                        await self._in_model_thread(upkeep.run_due)
 
     async def _run_app(self, app: StageApp) -> None:
         try:
@@ -138,7 +155,7 @@ class _Worker:
         except Exception as error:
             self._stop(error)
         else:
-            self._stop(app.crash_reason or SetupError(f"The agent of {app.stage} stopped by itself."))
+            self._stop(app.crash_reason or SetupError(f"The agent of {app.lane.name} stopped by itself."))
 
     def _stop(self, failure: BaseException | None = None) -> None:
         if self._stopping.is_set():
@@ -157,13 +174,26 @@ class _Worker:
         log.error("Could not stop in %d s. What was not committed will be read again.", STOP_TIMEOUT_SECONDS)
         os._exit(2)
 
-    def _partitions(self) -> Iterator[PartitionState]:
-        now = time.monotonic()
+    def _held(self) -> Iterator[tuple[Lane, dict[int, Progress]]]:
         for app in self._apps:
             if lease := app.consumer.lease:
-                for source, progress in lease.progress.copy().items():
-                    stalled = progress.stalled(now, self._settings.stall_seconds)
-                    yield PartitionState(app.stage, source.partition, progress.lag, stalled)
+                yield app.lane, {source.partition: at for source, at in lease.progress.copy().items()}
+
+    def _is_stalled(self, progress: Progress) -> bool:
+        return progress.stalled(time.monotonic(), self._settings.stall_seconds)
+
+    def _partitions(self) -> Iterator[PartitionState]:
+        for lane, held in self._held():
+            if lane.priority != "urgent":  # the normal topic has every claim
+                for partition, progress in held.items():
+                    yield PartitionState(lane.name, partition, progress.lag, self._is_stalled(progress))
+
+    def _queues(self) -> Iterator[QueueState]:
+        for lane, held in self._held():
+            if lane.verifies:
+                claims = sum(progress.lag for progress in held.values())
+                oldest = max((progress.waited(time.time()) for progress in held.values()), default=0)
+                yield QueueState(lane.row.name, lane.priority, claims, oldest, self._retention[lane.topic])
 
     def _kafka_answers(self) -> bool:
         earliest = time.monotonic() - BROKER_SILENCE_SECONDS
@@ -171,9 +201,10 @@ class _Worker:
 
     def _unhealthy(self) -> list[str]:
         return [
-            f"{state.stage}: partition {state.partition} is stalled, with {state.lag} waiting"
-            for state in self._partitions()
-            if state.stalled
+            f"{lane.name}: partition {partition} is stalled, with {progress.lag} waiting"
+            for lane, held in self._held()
+            for partition, progress in held.items()
+            if self._is_stalled(progress)
         ]
 
     def _unready(self) -> list[str]:
@@ -186,10 +217,10 @@ class _Worker:
         problems = []
         for app in self._apps:
             if app.consumer.lease is None:
-                problems.append(f"{app.stage}: joining its group")
+                problems.append(f"{app.lane.name}: joining its group")
             elif self._metrics.is_waiting(app.stage):
                 problems.append(f"{app.stage}: waiting out an outage")
-        return problems
+        return list(dict.fromkeys(problems))
 
 
 async def _briefly(close: Callable[[], Awaitable[None]]) -> None:

@@ -17,6 +17,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from claimstream.schemas import Topic
 from claimstream.streams.kafka.admin import admin_client
 from claimstream.streams.kafka.connection import client_options, group_name, topic_name
+from claimstream.streams.kafka.lanes import lanes_of
 from claimstream.streams.kafka.publisher import Publisher
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import Settings
@@ -135,8 +136,11 @@ class Deployment(ExitStack):
         return {partition: end.offset for partition, end in ends.items()}
 
     def uncommitted(self, row):
-        group = group_name(self.settings, row.name)
-        ends = self.log_ends(row.reads)
+        return sum(self._uncommitted_in(lane) for lane in lanes_of(row))
+
+    def _uncommitted_in(self, lane):
+        group = group_name(self.settings, lane.name)
+        ends = self.log_ends(lane.topic)
         committed = {
             at: max(0, each.offset) for at, each in self.admin.list_group_offsets(group)[group].items()
         }
