@@ -6,6 +6,8 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 export UV_SYSTEM_CERTS := true
+# uv compiles no bytecode by default. Where Python may not write it either, every start would compile anew.
+export UV_COMPILE_BYTECODE := true
 
 .PHONY: demo test lint trials bench servers lock
 
@@ -50,6 +52,7 @@ lock: .venv/uv
 .venv/runtime: .venv/uv requirements/runtime.txt pyproject.toml
 	$(INSTALL) --require-hashes -r requirements/runtime.txt
 	$(INSTALL) --no-deps -e .
+	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py))
 	touch $@
 
 # Only training needs PyTorch. PyPI's build brings 3 GB of CUDA, so it is for TORCH=pypi, or if the CPU
