@@ -37,10 +37,22 @@ def _safe_usage_errors() -> Iterator[None]:
         raise
 
 
+def _help_of(ctx: Any, names: list[str]) -> str | None:
+    """Typer would first convert the groups' own options, and import Pydantic for that: twice the time."""
+    for name in names:
+        if (command := getattr(ctx.command, "commands", {}).get(name)) is None:
+            return None
+        ctx = command.context_class(command, info_name=name, parent=ctx)
+    return str(ctx.get_help())
+
+
 class _Commands(TyperGroup):
     """Turns the failures that a user can mend into a message and an exit code."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[-1] in ctx.help_option_names and (text := _help_of(ctx, args[:-1])):
+            typer.echo(text)
+            raise typer.Exit
         with _safe_usage_errors():
             return super().parse_args(ctx, args)
 

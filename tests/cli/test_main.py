@@ -28,22 +28,19 @@ def test_ordinary_text_survives():
     assert safe("\x1b[31mCafé\x1b[0m\n👩\u200d🔬 \x1b]0;title\x07שלום [b]") == "Café 👩\u200d🔬 שלום [b]"
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "claimstream.cli", "--help"]
+def run_and_list_libraries(*arguments):
+    command = [sys.executable, "-X", "importtime", *arguments]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.stderr.splitlines()}
-    assert "watch" in result.stdout
-    assert "typer" in imported
-    assert not imported & {
-        "numpy",
-        "spacy",
-        "onnxruntime",
-        "torch",
-        "faust",
-        "kafka",
-        "elasticsearch",
-        "rich",
-    }
+    return result.stdout, imported - sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("names", [[], ["watch"], ["evidence", "add"]], ids=" ".join)
+def test_help_imports_no_library_but_typer(names):
+    command = ["-m", "claimstream.cli", *names, "--help"]
+    printed, libraries = run_and_list_libraries(*command)
+    assert printed.startswith(" ".join(["Usage: claimstream", *names, "[OPTIONS]"]))
+    assert libraries == run_and_list_libraries("-c", "import typer")[1] | {"claimstream"}
 
 
 def test_version(run):
