@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import ValidationError
 from pydantic_core import to_json
@@ -16,9 +16,11 @@ from ..schemas import BadRecordError, Claim, DeadLetter, Post, Verdict
 from ..schemas.base import describe, digest
 from ..schemas.claims import claim_id
 from .funnel import Funnel
-from .local import Event, LocalRunner
 from .resources import Resources
 from .settings import load_settings
+
+if TYPE_CHECKING:
+    from .local import Event, LocalRunner
 
 MAX_CHECK_CHARS = 2_000
 
@@ -92,7 +94,7 @@ class Monitor:
             elif isinstance(event, DeadLetter):
                 log.warning("Dead letter, %r: %r", event.where, event.cause)
 
-    def events(self, items: Iterable[Post | DeadLetter | None]) -> Iterator[Event]:
+    def events(self, items: Iterable[Post | DeadLetter | None]) -> Iterator["Event"]:
         return self.runner.run(items)
 
     @property
@@ -100,7 +102,9 @@ class Monitor:
         return self.runner.funnel
 
     @cached_property
-    def runner(self) -> LocalRunner:
+    def runner(self) -> "LocalRunner":
+        from .local import LocalRunner  # with every stage, which `check` should not wait for
+
         return LocalRunner(self.resources)
 
     @cached_property
