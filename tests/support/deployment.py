@@ -5,7 +5,7 @@ import os
 import secrets
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 
@@ -165,20 +165,23 @@ class Deployment(ExitStack):
 
     def read(self, topic):
         """Every record on the topic, as a dictionary."""
+        return [json.loads(record.value) for record in self.records(topic)]
+
+    def records(self, topic):
         ends = {partition: end for partition, end in self.log_ends(topic).items() if end}
         if not ends:
             return []
         consumer = KafkaConsumer(**client_options(self.settings), auto_offset_reset="earliest")
-        self.callback(consumer.close)
         consumer.assign(list(ends))
-        values = []
+        found = []
 
         def has_all():
-            values.extend(json.loads(each.value) for run in consumer.poll(500).values() for each in run)
-            return len(values) >= sum(ends.values())
+            found.extend(each for run in consumer.poll(500).values() for each in run)
+            return len(found) >= sum(ends.values())
 
-        wait_until(has_all, f"the records of {topic}", every=0)
-        return values
+        with closing(consumer):
+            wait_until(has_all, f"the records of {topic}", every=0)
+        return found
 
     def logs(self):
         return "\n".join(f"{worker.log.name}:\n{worker.output()[-3000:]}" for worker in self.workers)
