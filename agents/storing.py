@@ -46,8 +46,11 @@ class StoreVerdicts:
         with self._narratives.forgetting() as forget_narratives:
 
             def forget(verdicts: Sequence[Verdict]) -> None:
-                keys = [each.post_key for each in verdicts if each.review or not expired]
-                if keys := keys if expired else sorted(self._store.deleted(keys)):
+                if expired:
+                    keys = [each.post_key for each in verdicts if each.review]
+                else:  # an edit removes verdicts too, but only a deletion takes a post's words back
+                    keys = sorted(self._store.deleted([each.post_key for each in verdicts]))
+                if keys:
                     self._forget_rulings(keys)
                 forget_narratives(verdicts)
 

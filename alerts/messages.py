@@ -42,9 +42,8 @@ class Message:
 
     def text(self, limit: int = _MAX_TEXT_CHARS) -> str:
         """Within the service's limit: details give way, and the notice never does."""
-        room = (
-            min(max(limit, _MIN_TEXT_CHARS), _MAX_TEXT_CHARS) * 9 // 10 - len(self.title()) - len(AUTOMATIC)
-        )  # a tenth for escapes
+        usable = min(max(limit, _MIN_TEXT_CHARS), _MAX_TEXT_CHARS) * 9 // 10  # a tenth is for escapes
+        room = usable - len(self.title()) - len(AUTOMATIC)
         if self.is_digest:
             lines = self._digest_lines(room)
         elif self.alerts:

@@ -124,10 +124,9 @@ class Alerts:
 
     def _find(self, id_or_name: str) -> Subscriber:
         subscribers = self._ledger.subscribers.find()
+        by_id = {each.id: each for each in subscribers}
         by_name = {each.name.casefold(): each for each in subscribers}
-        if found := {each.id: each for each in subscribers}.get(id_or_name) or by_name.get(
-            id_or_name.casefold()
-        ):
+        if found := by_id.get(id_or_name) or by_name.get(id_or_name.casefold()):
             return found
         # It is not repeated, in case a target was given by mistake.
         raise NoSuchSubscriptionError("No subscription has that name or id. See: claimstream alerts list")

@@ -1,8 +1,7 @@
 """Text, tables and JSON as people really save them. Knows nothing of posts or evidence.
 
-`read_lines`, `read_json` and `read_table` take a path, or "-" for stdin, and stream it in flat memory.
-Each yields a `Fault` for a part that is broken and goes on, and raises SetupError for a file that
-cannot be read at all.
+Readers take a path, or "-" for stdin, and stream it in flat memory. Each yields a `Fault` for a part that is
+broken and goes on, and raises SetupError for a file that cannot be read at all.
 """
 
 from .dates import AmbiguousDateError, day_comes_first, parse_date
@@ -10,12 +9,11 @@ from .decoding import decode, safe_text
 from .json_text import as_id, parse_json
 from .json_values import JsonValue, read_json
 from .lines import Fault, Line, read_lines
-from .markup import PAGE_FURNITURE, html_title, html_to_text, unescape
+from .markup import html_to_text, unescape
 from .source import check_readable
-from .tables import Row, column_name, read_table
+from .tables import Row, column_name
 
 __all__ = [
-    "PAGE_FURNITURE",
     "AmbiguousDateError",
     "Fault",
     "JsonValue",
@@ -26,13 +24,11 @@ __all__ = [
     "column_name",
     "day_comes_first",
     "decode",
-    "html_title",
     "html_to_text",
     "parse_date",
     "parse_json",
     "read_json",
     "read_lines",
-    "read_table",
     "safe_text",
     "unescape",
 ]

@@ -11,30 +11,16 @@ h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul"""
 _BLOCKS = frozenset(_BLOCK_TAGS.split())
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "title", "rt"})
 _VOID = frozenset({"br", "hr", "img", "input", "link", "meta", "source", "wbr"})
-PAGE_FURNITURE = frozenset({"nav", "aside", "footer", "button", "select"})
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 
-def html_to_text(
-    markup: str, *, skip_tags: frozenset[str] = frozenset(), skip_classes: frozenset[str] = frozenset()
-) -> str:
-    """What a reader would see: an empty line between blocks, a line break for <br>, no scripts.
-
-    Give `skip_tags=PAGE_FURNITURE` to leave out a web page's menus and footers.
-    """
-    parser = _TextParser(_UNSEEN | skip_tags, skip_classes)
+def html_to_text(markup: str, *, skip_classes: frozenset[str] = frozenset()) -> str:
+    """What a reader would see: an empty line between blocks, a line break for <br>, no scripts."""
+    parser = _TextParser(skip_classes)
     parser.feed(_parsable(markup))
     parser.close()
     lines = (" ".join(line.split()) for line in "".join(parser.parts).split("\n"))
     return safe_text(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
-
-
-def html_title(markup: str) -> str | None:
-    """The page's <title>, or else its first <h1>."""
-    for tag in ("title", "h1"):
-        if found := re.search(rf"<{tag}\b[^>]{{0,500}}>(.{{1,2000}}?)</{tag}", markup, re.I | re.S):
-            return " ".join(html_to_text(found[1]).split()) or None
-    return None
 
 
 def unescape(text: str) -> str:
@@ -56,10 +42,10 @@ def _character(entity: re.Match[str]) -> str:
 
 
 class _TextParser(HTMLParser):
-    def __init__(self, skip_tags: frozenset[str], skip_classes: frozenset[str]) -> None:
+    def __init__(self, skip_classes: frozenset[str]) -> None:
         super().__init__()
         self.parts: list[str] = []
-        self._skip_tags, self._skip_classes = skip_tags, skip_classes
+        self._skip_classes = skip_classes
         self._skipped_tag, self._skipped_depth = "", 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -67,7 +53,7 @@ class _TextParser(HTMLParser):
             self._skipped_depth += tag == self._skipped_tag
             return
         classes = (dict(attrs).get("class") or "").split()
-        if tag not in _VOID and (tag in self._skip_tags or self._skip_classes.intersection(classes)):
+        if tag not in _VOID and (tag in _UNSEEN or self._skip_classes.intersection(classes)):
             self._skipped_tag, self._skipped_depth = tag, 1
         elif tag == "br":
             self.parts.append("\n")

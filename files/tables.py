@@ -7,12 +7,9 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from ..schemas import SetupError
-from .lines import MAX_LINE_CHARS, Fault, Line, Lines, look_ahead, open_lines, whole_lines
-from .source import display_name
+from .lines import MAX_LINE_CHARS, Fault, Line, Lines
 
 DELIMITERS = "\t,;|"
 HEADER_WITHIN_LINES = 30
@@ -39,28 +36,6 @@ class Row(NamedTuple):
 def column_name(heading: str) -> str:
     """`Full Text`, `full-text` and `fullText` are all `full_text`."""
     return _WORD_BREAK.sub("_", heading).strip("_").lower()
-
-
-def read_table(name: str | Path, known: Collection[str]) -> Iterator[Row | Fault]:
-    """The rows of a table with commas, semicolons, tabs or pipes. Empty rows and titles are skipped.
-
-    `known` lists the columns that the caller understands, as `column_name` spells them: the header is
-    the line near the top that has most of them. Raises SetupError if no line has any.
-    """
-    lines = (line for line in whole_lines(open_lines(name)) if line is not None)
-    try:
-        next(look_ahead(lines, HEADER_WITHIN_LINES))  # with no idle marks, it returns at once
-    except StopIteration as looked:
-        head, again = looked.value
-    if header := find_header(head, known):
-        yield from (row for row in table_rows(again, header) if row is not None)
-    elif head:
-        raise SetupError(
-            f"{display_name(name)}: found no header in the first {HEADER_WITHIN_LINES} lines. "
-            f"Expected columns such as: {', '.join(sorted(known))}"
-        )
-    else:
-        yield from (fault for fault in again if isinstance(fault, Fault))
 
 
 def find_header(head: Sequence[Line], known: Collection[str]) -> Header | None:

@@ -10,9 +10,7 @@ from ..schemas.verdicts import Triage
 from .floors import DELETED, Floors, floors_of, is_withdrawn, keys_of, went_with_account
 from .revisions import merged
 from .search import EVERYTHING, MAX_DEPTH, Clock, Facet, Order, Search, Spread
-from .times import MICROSECOND, microseconds, moment_at
-
-__all__ = ["Change", "Forget", "Store", "microseconds"]
+from .times import MICROSECOND, moment_at
 
 Forget = Callable[[Sequence[Verdict]], object]
 Change = Callable[[str, Verdict | None], Verdict | None]

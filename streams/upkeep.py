@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 TICK_SECONDS = 0.5
 _FIRST_AFTER_SECONDS = 5  # the first posts come first
 _OFTEN_SECONDS, _SELDOM_SECONDS = 5, 60
-NARRATIVES, RECHECK, RETENTION, ALERTS = JOBS = ("narratives", "re-check", "retention", "alerts")
+NARRATIVES, RETENTION = "narratives", "retention"
+JOBS = (NARRATIVES, "re-check", RETENTION, "alerts")
 
 log = logging.getLogger(__name__)
 

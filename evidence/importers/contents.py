@@ -131,9 +131,8 @@ def _whole(lines: Lines, read: Callable[[str, Document], Iterator[Finding]], doc
     parts, size = [], 0
     for line in lines:
         if isinstance(line, Fault):
-            raise BadRecordError(
-                line.cause
-            )  # half a page may have lost the markup that makes it a fact-check
+            # Half a page may have lost the markup that makes it a fact-check.
+            raise BadRecordError(line.cause)
         if line is not None:
             parts.append(line.text + "\n" * line.ended)
             size += len(parts[-1])

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
-from ..base import microseconds
+from ..times import microseconds
 
 T = TypeVar("T", bound=BaseModel)
 Number = float | datetime

@@ -131,9 +131,8 @@ def keys_of(fields: Json) -> tuple[str | None, str | None]:
     """The keys of the post and its account, whatever else is wrong with the record."""
     post_id, author_id = as_id(first(fields, *ID)), _name(fields, AUTHOR_ID)
     source = _source(fields, post_id)
-    return _key(fields, source) or (post_id and f"{source}:{post_id}"), author_id and account_key(
-        source, author_id
-    )
+    post_key = _key(fields, source) or (post_id and f"{source}:{post_id}")
+    return post_key, author_id and account_key(source, author_id)
 
 
 def _source(fields: Json, post_id: str | None) -> str:

@@ -25,9 +25,8 @@ def host_of(url: str, *schemes: str) -> str:
             return parts.netloc.rpartition("@")[2].lower()
     except ValueError:
         pass
-    raise SetupError(
-        f"A source's address must look like {schemes[0]}://HOST."
-    )  # not quoted: it may be secret
+    # The address is not quoted: it may be secret.
+    raise SetupError(f"A source's address must look like {schemes[0]}://HOST.")
 
 
 def bearer(token: SecretStr | None, url: str) -> dict[str, str]:

@@ -1,13 +1,6 @@
 import pytest
 
-from claimstream.files import (
-    AmbiguousDateError,
-    day_comes_first,
-    html_title,
-    html_to_text,
-    parse_date,
-    unescape,
-)
+from claimstream.files import AmbiguousDateError, day_comes_first, html_to_text, parse_date, unescape
 from claimstream.schemas import BadRecordError
 
 
@@ -57,7 +50,6 @@ def test_html_becomes_what_a_reader_sees():
         "<b>tw</b>o<br>3 &lt; 4<![odd]><p>Next<script>x</script>"
     )
     assert html_to_text(page) == "One two\n3 < 4\n\nNext"
-    assert html_title(page) == "A & B"
 
 
 def test_a_tag_that_never_closes_is_text():

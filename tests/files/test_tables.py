@@ -3,8 +3,9 @@ import io
 
 import pytest
 
-from claimstream.files import Fault, column_name, read_table
-from claimstream.schemas import SetupError
+from claimstream.files import Fault, column_name
+from claimstream.files.lines import read_lines
+from claimstream.files.tables import find_header, table_rows
 
 ROWS = [{"id": "007", "full_text": 'He said "no"; twice,\n\nor |so|'}, {"id": "2", "full_text": '5" of rain'}]
 
@@ -13,7 +14,10 @@ ROWS = [{"id": "007", "full_text": 'He said "no"; twice,\n\nor |so|'}, {"id": "2
 def read(tmp_path):
     def read(text):
         (tmp_path / "table").write_bytes(text.encode())
-        rows = read_table(tmp_path / "table", {"id", "full_text", "text"})
+        lines = list(read_lines(tmp_path / "table"))
+        if (header := find_header(lines, {"id", "full_text", "text"})) is None:
+            return None
+        rows = table_rows(iter(lines), header)
         return [(row.line, row.cause) if isinstance(row, Fault) else row.cells for row in rows]
 
     return read
@@ -49,9 +53,8 @@ def test_one_column_keeps_its_commas(read):
     assert read('text\none, two\n"three, four"\n') == [{"text": "one, two"}, {"text": "three, four"}]
 
 
-def test_a_missing_header_is_refused(read):
-    with pytest.raises(SetupError, match="no header"):
-        read("a,b\n1,2\n")
+def test_unknown_columns_make_no_header(read):
+    assert read("a,b\n1,2\n") is None
 
 
 def test_column_names():
