@@ -1,7 +1,7 @@
-"""Calibrates verdicts from passages, and scores them: `python -m claimstream.lab.calibrate DATA`.
+"""Calibrates verdicts from passages, and scores them: `python -m claimstream.lab.calibrate DATA/verify`.
 
-DATA has a folder for each set. Each claim is read with the evidence that it brings, with retrieved
-evidence, and with its articles out of the index, which teaches the curves what a near miss looks like.
+Each claim is read with the evidence that it brings, with retrieved evidence, and with its articles out of
+the index, which teaches the curves what a near miss looks like. The shipped curves are overwritten.
 """
 
 import sys
@@ -21,8 +21,9 @@ from ..agents.verification.readings import Reading
 from ..schemas import Label
 from ..streams.resources import Resources
 from ..streams.settings import load_settings
-from .labelled_cases import Batch, Part, batches
+from .labelled_cases import Batch, Part, batches, parser_for
 from .logistic import fit_linear
+from .progress import say
 
 CLAIMS: dict[str, dict[Part, int]] = {
     "fever": {"fit": 1_200, "report": 600},
@@ -96,25 +97,32 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     )
 
 
-def _batches(data: Path, part: Part, homes: Path) -> Iterator[tuple[str, Batch, Resources]]:
+def _batches(
+    data: Path, part: Part, homes: Path, limit: int | None
+) -> Iterator[tuple[str, Batch, Resources]]:
     for name, most in CLAIMS.items():
         with Resources(load_settings(home=homes / name)) as resources:
-            for batch in batches(data / name, part, most[part], resources):
-                sys.stderr.write(f"{part}: {name}, {batch.setting}, {len(batch.rows)} claims\n")
+            for batch in batches(data / name, part, min(limit or most[part], most[part]), resources):
+                say(f"{part}: {name}, {batch.setting}, {len(batch.rows)} claims")
                 yield name, batch, resources
 
 
-def main(data: Path) -> None:
+def main() -> None:
+    parser = parser_for(__doc__, CLAIMS)
+    parser.add_argument("--score-only", action="store_true", help="leave the shipped curves as they are")
+    parser.add_argument("--claims", type=int, metavar="N", help="at most so many of each set")
+    asked = parser.parse_args()
+    outcomes: dict[str, list[Outcome]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as homes:
-        fitting = _batches(data, "fit", Path(homes))
-        calibration = fit([each for _, batch, resources in fitting for each in samples_of(batch, resources)])
-        SHIPPED.write_text(calibration.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        outcomes: dict[str, list[Outcome]] = defaultdict(list)
-        for name, batch, resources in _batches(data, "report", Path(homes)):
+        if not asked.score_only:
+            fitting = _batches(asked.data, "fit", Path(homes), asked.claims)
+            fitted = fit([each for _, batch, resources in fitting for each in samples_of(batch, resources)])
+            SHIPPED.write_text(fitted.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        for name, batch, resources in _batches(asked.data, "report", Path(homes), asked.claims):
             outcomes[f"{name}, {batch.setting}"] += outcomes_of(batch, resources)
     for title, each in outcomes.items():
         sys.stdout.write(f"{title}: {summary(each)}\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

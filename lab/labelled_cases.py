@@ -1,8 +1,9 @@
 """Labelled claims as cases, in each way that a claim can meet its evidence, or fail to."""
 
+import argparse
 import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -48,6 +49,20 @@ class LabelledCase:
     setting: Setting
     label: str
     case: Case
+
+
+def parser_for(description: str | None, sets: Collection[str]) -> argparse.ArgumentParser:
+    """For a command that reads these sets."""
+
+    def folder_of_sets(path: str) -> Path:
+        for name in sets:
+            if not (file := Path(path, name, "dev.jsonl.gz")).is_file():
+                raise argparse.ArgumentTypeError(f"there is no {file}")
+        return Path(path)
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=folder_of_sets, help=f"holds the folders {', '.join(sets)}")
+    return parser
 
 
 def labelled_cases(folder: Path, resources: Resources) -> list[LabelledCase]:

@@ -1,10 +1,9 @@
-"""Fits Q2FC's confidence: `python -m claimstream.lab.q2fc.calibrate DATA`.
+"""Fits Q2FC's confidence: `python -m claimstream.lab.q2fc.calibrate DATA/verify`.
 
-DATA has the folders `fever`, `feverous` and `averitec`. Each claim is met with its evidence in the index,
-and again with its articles taken out.
+Each claim is met with its evidence in the index, and again with its articles taken out. The shipped curves
+are overwritten.
 """
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,10 +14,10 @@ from ...agents.verification.q2fc.questions import Questioner
 from ...agents.verification.q2fc.weighing import Weight, weigh
 from ...schemas import Label
 from ...streams.resources import Resources
-from ..labelled_cases import LabelledCase
+from ..labelled_cases import LabelledCase, parser_for
 from ..logistic import fit_linear
 from ..progress import track
-from .samples import opened, quantity_cases
+from .samples import SETS, opened, quantity_cases
 
 THRESHOLDS: dict[Label, float] = {"supported": 0.85, "refuted": 0.85}
 
@@ -50,4 +49,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(parser_for(__doc__, SETS).parse_args().data)

@@ -1,4 +1,4 @@
-"""Scores Q2FC against plain entailment: `python -m claimstream.lab.q2fc.compare DATA`.
+"""Scores Q2FC against plain entailment: `python -m claimstream.lab.q2fc.compare DATA/verify`.
 
 The claims are those of FEVER, FEVEROUS and AVeriTeC that have a quantity and that nothing was fitted on.
 """
@@ -17,7 +17,7 @@ from ...agents.verification.q2fc.method import Q2fc
 from ...agents.verification.q2fc.parts import Part
 from ...agents.verification.q2fc.questions import Questioner
 from ...streams.resources import Resources
-from ..labelled_cases import LabelledCase
+from ..labelled_cases import LabelledCase, parser_for
 from ..metrics import RESAMPLES, f1
 from ..progress import track
 from .samples import SETS, opened, quantity_cases
@@ -96,4 +96,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(parser_for(__doc__, SETS).parse_args().data)
