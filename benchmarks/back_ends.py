@@ -38,8 +38,12 @@ def fill(data: Path, embedded: Monitor, server: Monitor) -> None:
 def compare_retrieval(texts: list[str], embedded: Monitor, server: Monitor) -> None:
     encoder = embedded.resources.encoder
     vectors = encoder.encode(texts)
-    by_signs = EmbeddedIndex(embedded.resources.settings.home / "evidence", exact_limit=0)
-    indices = {"embedded": embedded.resources.index, "by signs": by_signs, "server": server.resources.index}
+    by_clusters = EmbeddedIndex(embedded.resources.settings.home / "evidence", exact_limit=0)
+    indices = {
+        "embedded": embedded.resources.index,
+        "clusters": by_clusters,
+        "server": server.resources.index,
+    }
     print(f"{len(texts)} queries of {mean(len(text.split()) for text in texts):.0f} words on average")
     exact: list[list[str]] = []
     for name, index in indices.items():

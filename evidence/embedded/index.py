@@ -22,7 +22,9 @@ class EmbeddedIndex:
         self._database = Database(folder / "evidence.db", rows.FORMAT, rows.SCHEMA, rows.PAGE_BYTES)
         self.series = EmbeddedSeries(folder)
         self._words = {kind: WordSearch(folder, fact_checks=kind) for kind in _KINDS}
-        self._vectors = {kind: VectorSearch(fact_checks=kind, exact_limit=exact_limit) for kind in _KINDS}
+        self._vectors = {
+            kind: VectorSearch(folder, fact_checks=kind, exact_limit=exact_limit) for kind in _KINDS
+        }
 
     def use_encoder(self, name: str) -> None:
         with self._database.reading() as connection:
@@ -40,7 +42,7 @@ class EmbeddedIndex:
         with self._database.writing() as connection:
             connection.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in by_key])
             rows.insert(connection, list(by_key.values()))
-        self._catch_up()
+        self._after_change()
 
     def with_ids(self, ids: Sequence[str]) -> list[Entry]:
         with self._database.reading() as connection:
@@ -67,10 +69,12 @@ class EmbeddedIndex:
         self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
         with self._database.reading() as connection:
-            if self._words[fact_checks].open_at(rows.position(connection)):
+            position = rows.position(connection)
+            if self._words[fact_checks].open_at(position) and self._vectors[fact_checks].ready_at(position):
                 return self._search(connection, queries, vectors, k, fact_checks)
         # Another process is between its two commits, or was killed there.
         with self._database.writing() as connection:
+            self._vectors[fact_checks].discard_foreign(connection)
             self._words[fact_checks].catch_up(connection)
             self._words[fact_checks].open_at(rows.position(connection))
             return self._search(connection, queries, vectors, k, fact_checks)
@@ -108,13 +112,20 @@ class EmbeddedIndex:
         with self._database.writing() as connection:
             statement = f"DELETE FROM entries WHERE {column} = ?"
             removed = connection.executemany(statement, [(value,) for value in values]).rowcount
-        self._catch_up()
+        self._after_change()
         return max(removed, 0)
 
     def _catch_up(self) -> None:
         with self._database.writing() as connection:
-            for search in self._words.values():
-                search.catch_up(connection)
+            for kind in _KINDS:
+                self._vectors[kind].discard_foreign(connection)
+                self._words[kind].catch_up(connection)
+
+    def _after_change(self) -> None:
+        self._catch_up()
+        with self._database.reading() as connection:
+            for search in self._vectors.values():
+                search.save(connection)
 
     def _search(
         self, connection: sqlite3.Connection, queries: Sequence[str], vectors: Vectors, k: int, kind: bool
@@ -128,9 +139,9 @@ class EmbeddedIndex:
             numbers = {number for scored in by_words for number, _ in scored}.union(*shortlists)
             entries = meaning.entries(connection, numbers)
             for scored, shortlist, vector in zip(by_words, shortlists, vectors[part], strict=True):
-                # The words may be a commit ahead of this view of the rows.
+                # Either search may be a commit ahead of this view of the rows.
                 matched = [(entries[number], score) for number, score in scored if number in entries]
-                near = [entries[number] for number in shortlist]
+                near = [entries[number] for number in shortlist if number in entries]
                 found.append(
                     Candidates(best(matched, k), best(zip(near, cosines(near, vector), strict=True), k))
                 )

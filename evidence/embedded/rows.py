@@ -61,7 +61,7 @@ def insert(connection: sqlite3.Connection, entries: Sequence[Entry]) -> None:
             entry.evidence.id,
             entry.collection,
             entry.evidence.is_fact_check,
-            signs(entry.vector),
+            _signs(entry.vector),
             entry.vector.astype("<f4").tobytes(),
             entry.evidence.model_dump_json(exclude_none=True),
         )
@@ -71,9 +71,13 @@ def insert(connection: sqlite3.Connection, entries: Sequence[Entry]) -> None:
     connection.execute("UPDATE state SET counter = counter + ?", (len(rows),))
 
 
-def count(connection: sqlite3.Connection, fact_checks: bool, most: int = -1) -> int:
-    query = "SELECT count(*) FROM (SELECT 1 FROM entries WHERE fact_check = ? LIMIT ?)"
-    return int(connection.execute(query, (fact_checks, most)).fetchone()[0])
+def count(connection: sqlite3.Connection, fact_checks: bool, *, after: int = 0, most: int = -1) -> int:
+    query = "SELECT count(*) FROM (SELECT 1 FROM entries WHERE fact_check = ? AND number > ? LIMIT ?)"
+    return int(connection.execute(query, (fact_checks, after, most)).fetchone()[0])
+
+
+def changes_since(connection: sqlite3.Connection, fact_checks: bool, number: int) -> int:
+    return count(connection, fact_checks, after=number) + len(removed_since(connection, fact_checks, number))
 
 
 def removed_since(connection: sqlite3.Connection, fact_checks: bool, number: int) -> list[int]:
@@ -97,7 +101,7 @@ def stacked(vectors: Sequence[bytes]) -> Vectors:
     return np.frombuffer(b"".join(vectors), "<f4").reshape(len(vectors), -1)
 
 
-def signs(vector: Vectors) -> bytes:
-    """One bit a dimension, padded to whole 64-bit words."""
+def _signs(vector: Vectors) -> bytes:
+    """One bit a dimension, padded to whole 64-bit words. Release 0.1.0 searches a large index by them."""
     bits = np.packbits(vector > 0).tobytes()
     return bits + bytes(-len(bits) % 8)

@@ -1,61 +1,52 @@
 """Chooses how one kind of evidence is searched by meaning, from how much of it there is."""
 
 import sqlite3
-from collections.abc import Iterable
+from pathlib import Path
 
-import numpy as np
-
-from ..database import select_in
-from ..index import Entry, Vectors
 from . import rows
+from .cluster_file import ClusterFile
+from .cluster_search import ClusterSearch
+from .clusters import FEWEST_ROWS
 from .exact_search import ExactSearch
 
-EXACT_LIMIT = 200_000
-SHORTLIST = 1_000
-_SCAN_ROWS = 32_768  # keeps the scan's working arrays in the processor's cache
-
-
-class SignSearch:
-    """Keeps one bit a dimension, and shortlists by Hamming distance."""
-
-    def __init__(self, *, fact_checks: bool) -> None:
-        self._fact_checks = fact_checks
-
-    def catch_up(self, connection: sqlite3.Connection) -> None:
-        numbers, blobs = zip(*rows.added_since(connection, self._fact_checks, 0, "signs"), strict=True)
-        self._numbers = np.array(numbers)
-        self._matrix = np.asfortranarray(np.frombuffer(b"".join(blobs), "<u8").reshape(len(blobs), -1))
-
-    def shortlists(self, vectors: Vectors, k: int) -> list[list[int]]:
-        return [self._shortlist(vector, max(SHORTLIST, 4 * k)) for vector in vectors]
-
-    def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
-        found = select_in(connection, f"{rows.SELECT} WHERE number IN", sorted(numbers))
-        return {row[0]: rows.to_entry(row) for row in found}
-
-    def _shortlist(self, vector: Vectors, wanted: int) -> list[int]:
-        distances = np.zeros(len(self._numbers), np.uint16)
-        query = np.frombuffer(rows.signs(vector), "<u8")
-        for start in range(0, len(distances), _SCAN_ROWS):
-            part = slice(start, start + _SCAN_ROWS)
-            for column, word in enumerate(query):
-                distances[part] += np.bitwise_count(self._matrix[part, column] ^ word)
-        return list(self._numbers[np.argsort(distances, kind="stable")[:wanted]].tolist())
+EXACT_LIMIT = 50_000
 
 
 class VectorSearch:
-    def __init__(self, *, fact_checks: bool, exact_limit: int) -> None:
+    def __init__(self, parent: Path, *, fact_checks: bool, exact_limit: int) -> None:
         self._fact_checks = fact_checks
-        self._exact_limit = exact_limit
+        self._exact_limit = max(exact_limit, FEWEST_ROWS)
+        self._file = ClusterFile(parent, fact_checks=fact_checks)
         self._position: tuple[str, int] | None = None
-        self._search: ExactSearch | SignSearch = ExactSearch(fact_checks=fact_checks)
+        self._search: ExactSearch | ClusterSearch = ExactSearch(fact_checks=fact_checks)
 
-    def current(self, connection: sqlite3.Connection) -> ExactSearch | SignSearch:
+    def ready_at(self, position: tuple[str, int]) -> bool:
+        """False if `discard_foreign` must come first."""
+        return position == self._position or self._file.follows(position)
+
+    def discard_foreign(self, connection: sqlite3.Connection) -> None:
+        """The caller holds the write lock, so a file that is ahead was left by a database since replaced."""
+        if not self._file.follows(rows.position(connection)):
+            self._file.discard()
+
+    def save(self, connection: sqlite3.Connection) -> None:
+        """After a change, so that the importer does the slow work and no search has to."""
+        if self._is_large(connection):
+            self._file.renew(connection)
+        else:
+            self._file.discard()
+
+    def current(self, connection: sqlite3.Connection) -> ExactSearch | ClusterSearch:
         """The search that suits this view of the database, caught up with it."""
         if (position := rows.position(connection)) != self._position:
-            large = rows.count(connection, self._fact_checks, self._exact_limit + 1) > self._exact_limit
-            if large != isinstance(self._search, SignSearch):
-                self._search = (SignSearch if large else ExactSearch)(fact_checks=self._fact_checks)
+            large = self._is_large(connection)
+            if large and isinstance(self._search, ExactSearch):
+                self._search = ClusterSearch(self._file, fact_checks=self._fact_checks)
+            elif not large and isinstance(self._search, ClusterSearch):
+                self._search = ExactSearch(fact_checks=self._fact_checks)
             self._search.catch_up(connection)
             self._position = position
         return self._search
+
+    def _is_large(self, connection: sqlite3.Connection) -> bool:
+        return rows.count(connection, self._fact_checks, most=self._exact_limit + 1) > self._exact_limit

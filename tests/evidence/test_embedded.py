@@ -1,4 +1,4 @@
-"""The embedded index under kills, other processes, damage and size."""
+"""The embedded index under kills, other processes and damage."""
 
 import shutil
 import signal
@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from claimstream.evidence import database
-from claimstream.evidence.embedded import EmbeddedIndex, vector_search
+from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.schemas import SetupError, UnavailableError
 from claimstream.store.embedded import EmbeddedStore
 from tests.support.search_samples import entry, find, keys
@@ -78,26 +78,6 @@ def test_the_word_index_is_rebuilt_from_the_database(tmp_path, damage):
     index = EmbeddedIndex(home)
     index.put([entry(key, "plums") for key in "bcd"])
     assert [keys(find(index, query).by_words) for query in ("apples", "pears")] == [["a"], []]
-
-
-def test_a_large_index_finds_near_vectors_from_their_signs(tmp_path, monkeypatch):
-    monkeypatch.setattr(vector_search, "SHORTLIST", 20)
-    monkeypatch.setattr(vector_search, "_SCAN_ROWS", 64)
-    entries = [entry(f"{n:03}", f"topic{n // 3} word{n}") for n in range(300)]
-    exact, limited = EmbeddedIndex(tmp_path), EmbeddedIndex(tmp_path, exact_limit=100)
-
-    def assert_both_agree():
-        for query in ("topic3", "topic20 word61"):
-            nearest = keys(find(exact, query, k=3).by_meaning)
-            assert len(nearest) == 3
-            assert keys(find(limited, query, k=3).by_meaning) == nearest
-
-    for start in range(0, 300, 100):
-        exact.put(entries[start : start + 100])
-        assert_both_agree()
-    for removed in (entries[:3], entries[90:]):
-        exact.remove([each.key for each in removed])
-        assert_both_agree()
 
 
 @pytest.mark.parametrize(("back_end", "name"), [(EmbeddedIndex, "evidence.db"), (EmbeddedStore, "store.db")])

@@ -1,0 +1,38 @@
+"""Nearest vectors in a large index: compressed ones make a shortlist, which is read from the database."""
+
+import sqlite3
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..database import select_in
+from ..index import Entry, Vectors
+from . import rows
+from .cluster_file import ClusterFile
+from .clusters import Clusters
+
+
+class ClusterSearch:
+    def __init__(self, file: ClusterFile, *, fact_checks: bool) -> None:
+        self._file = file
+        self._fact_checks = fact_checks
+        self._clusters: Clusters | None = None
+
+    def catch_up(self, connection: sqlite3.Connection) -> None:
+        ending = self._file.ending()
+        if self._clusters and ending and ending.learnt_at != self._clusters.learnt_at:
+            self._clusters = None  # first, so that the old and the new are never both in memory
+        self._clusters = self._clusters or self._file.load_or_make(connection)
+        self._clusters.catch_up(connection, self._fact_checks)
+
+    def shortlists(self, vectors: Vectors, k: int) -> list[list[int]]:
+        """For each vector, row numbers among which the nearest `k` very likely are."""
+        assert self._clusters is not None
+        return self._clusters.nearest(vectors, 3 * k + 20)
+
+    def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
+        statement = f"SELECT number, {rows.UNPARSED} FROM entries WHERE number IN"
+        return {
+            number: rows.LazyEntry(key, collection, json, np.frombuffer(vector, "<f4"))
+            for number, key, collection, json, vector in select_in(connection, statement, sorted(numbers))
+        }
