@@ -30,7 +30,8 @@ trials: .venv/dev
 	$(BIN)/pytest -m trial -s $(TESTS)
 
 bench: .venv/dev
-	$(BIN)/python -m benchmarks.mix $(or $(DATA),../shared/data)
+	$(BIN)/python -m benchmarks.speed $(or $(DATA),../shared/data) --work $(or $(WORK),.venv/bench) \
+		$(if $(ONLY),--only $(ONLY))
 
 servers: .venv/dev
 	$(BIN)/python -m tests.support.servers

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.mix import rows
+from benchmarks.workload import rows
 from claimstream.agents.verification.class_vectors import ClassVectors
 from claimstream.agents.verification.examples import pair_vectors
 from claimstream.agents.verification.excerpts import excerpt, premise

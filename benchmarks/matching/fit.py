@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.matching.fit_ranking import fit_rankers
 from benchmarks.matching.posts import contrasts, headlines, labelled_tweets, sentences
-from benchmarks.mix import Row
+from benchmarks.workload import Row
 from claimstream.agents.verification.finding import Case
 from claimstream.agents.verification.leads import LeadFinder
 from claimstream.agents.verification.logistic import Linear

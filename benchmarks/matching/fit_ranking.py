@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.mix import Row, disguised, planted_and_chatter, rows
+from benchmarks.workload import Row, disguised, planted_and_chatter, rows
 from claimstream.agents.verification.leads import LeadFinder
 from claimstream.agents.verification.likeness import Lead, Search, leads_of
 from claimstream.agents.verification.logistic import Linear

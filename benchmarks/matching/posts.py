@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.matching.contrasts import CHANGES
-from benchmarks.mix import Row, disguised, rows
+from benchmarks.workload import Row, disguised, rows
 from claimstream.agents.segment import Segment
 from claimstream.evidence.ratings import Ratings
 from claimstream.schemas import Claim, Post

@@ -12,7 +12,7 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 from benchmarks.matching.posts import contrasts, headlines, labelled_tweets, sentences
-from benchmarks.mix import Row
+from benchmarks.workload import Row
 from claimstream.agents.verification.finding import Finding
 from claimstream.agents.verification.leads import LeadFinder
 from claimstream.agents.verification.methods import load_methods

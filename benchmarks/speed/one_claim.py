@@ -1,0 +1,96 @@
+"""The cost of verifying a claim, beside the same DeBERTa in `transformers`, on FEVER's dev claims.
+
+Each claim brings its evidence, so nothing is searched for and no cache answers. `transformers` reads one pair
+a claim and takes the likeliest label. claimstream does all that it does for a claim: it embeds and re-ranks
+the evidence, reads names and figures, and may ask the model more than once or not at all.
+"""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean
+
+import torch
+
+from benchmarks.scoring import OPPOSITE
+from benchmarks.speed.full_precision import Entailment
+from benchmarks.speed.runs import Spent, cores, timed
+from benchmarks.workload import Row, rows
+from claimstream.lab.cases import cases_of
+from claimstream.lab.examples import Example
+from claimstream.streams import Monitor
+
+_WARM_UP_CLAIMS = 16
+_BATCH_CLAIMS = 24  # as in the verifying stages
+_VERDICTS = {"entailment": "supported", "contradiction": "refuted", "neutral": "unverified"}
+
+
+def measure(data: Path, home: Path, count: int) -> dict[str, str]:
+    torch.set_num_threads(cores())
+    fever = rows(data / "verify/fever/dev.jsonl.gz")
+    random.Random(0).shuffle(fever)
+    warm_up, claims = fever[:_WARM_UP_CLAIMS], fever[_WARM_UP_CLAIMS : _WARM_UP_CLAIMS + count]
+    pairs = _pairs(claims)
+
+    with Monitor(home, repeat_cache=0) as monitor:
+        resources = monitor.resources
+        verifier = resources.new_verifier()
+
+        def verify(batch: Sequence[Row]) -> list[str]:
+            return [
+                finding.label for finding in verifier.judge(cases_of(list(map(_example, batch)), resources))
+            ]
+
+        verify(warm_up)
+        with timed() as whole:
+            starts = range(0, len(claims), _BATCH_CLAIMS)
+            ours = [label for start in starts for label in verify(claims[start : start + _BATCH_CLAIMS])]
+        with timed() as model_alone:
+            inferences = resources.entailment.infer(pairs)
+
+    reference = Entailment()
+    reference.labels(_pairs(warm_up))
+    with timed() as full:
+        theirs = reference.labels(pairs)
+
+    def cost(spent: Spent) -> str:
+        return f"{1000 * spent.seconds / len(claims):.1f} ms"
+
+    def gain(spent: Spent) -> str:
+        return f"{full.seconds / spent.seconds:.1f} ({full.cpu_seconds / spent.cpu_seconds:.1f})"
+
+    likeliest = [each._fields[each.index(max(each))] for each in inferences]
+    agreement = mean(one == other for one, other in zip(likeliest, theirs, strict=True))
+    return {
+        f"a claim in transformers, over {len(claims)}": cost(full),
+        "a claim in claimstream": cost(whole),
+        "times as fast (by CPU time); target 3": gain(whole),
+        "the same pair in claimstream's model alone": cost(model_alone),
+        "times as fast, pair for pair (by CPU time)": gain(model_alone),
+        "pairs that both give the same label": f"{agreement:.1%}",
+        "decided rightly, wrongly: transformers": _tally(claims, [_VERDICTS[label] for label in theirs]),
+        "decided rightly, wrongly: claimstream": _tally(claims, ours),
+    }
+
+
+def _pairs(claims: Sequence[Row]) -> list[tuple[str, str]]:
+    return [(_premise(claim["evidence"]), claim["text"]) for claim in claims]
+
+
+def _premise(evidence: Sequence[Row]) -> str:
+    """Each article's title comes once, as its sentences may say only "he"."""
+    articles: dict[str, list[str]] = {}
+    for sentence in evidence:
+        articles.setdefault(sentence["title"], []).append(sentence["text"])
+    return " ".join(f"{title}: {' '.join(sentences)}" for title, sentences in articles.items())
+
+
+def _example(row: Row) -> Example:
+    return Example(row["id"], row["text"], line=0, fields=row)
+
+
+def _tally(claims: Sequence[Row], labels: Sequence[str]) -> str:
+    right = [
+        label == claim["label"] for claim, label in zip(claims, labels, strict=True) if label in OPPOSITE
+    ]
+    return f"{sum(right)}, {len(right) - sum(right)}"
