@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from ..streams.monitor import Monitor
 from .access import Access
-from .api import check, claims, export, narratives, receipts, status, subscriptions
+from .api import backlog, check, claims, export, narratives, receipts, status, subscriptions
 from .errors import Problem, explain_failures
 from .guards import Guards
 from .state import DeskState
@@ -44,7 +44,7 @@ def create_app(monitor: Monitor, access: Access) -> ASGIApp:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # only describes it: the guards check it
     )
     explain_failures(app)
-    for resource in (status, claims, narratives, receipts, check, subscriptions, export):
+    for resource in (status, backlog, claims, narratives, receipts, check, subscriptions, export):
         app.include_router(resource.router, prefix="/api")
 
     @app.get("/", include_in_schema=False)

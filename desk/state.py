@@ -13,6 +13,7 @@ from ..store.narratives import Narratives
 from ..streams.monitor import Monitor
 from ..streams.resources import Resources
 from ..streams.upkeep import running
+from .backlog import SharedBacklog
 from .errors import DeskError
 
 MAX_WAITING_FOR_MODELS = 16
@@ -26,6 +27,7 @@ class DeskState:
     def __init__(self, monitor: Monitor) -> None:
         self.settings = monitor.resources.settings
         self.resources = Resources(self.settings)
+        self.backlog = SharedBacklog(self.settings) if self.settings.kafka_brokers else None
         self._monitor = monitor
         self._model_thread = ThreadPoolExecutor(1, "desk-models")
         self._waiting = 0
@@ -55,6 +57,8 @@ class DeskState:
         """Delivers alerts, checks claims again and expires old records, and at the end closes everything."""
         with self.resources, self._model_thread, running(self._monitor.resources, self._model_thread):
             yield
+        if self.backlog:
+            self.backlog.close()
 
 
 async def _state_of(request: Request) -> DeskState:

@@ -79,6 +79,27 @@ tests:
           - exp_labels: {severity: warning, stage: verify-text}
             exp_annotations: {summary: verify-text cannot keep up.}
 
+  - name: urgent claims that wait, and normal ones only when they near the retention
+    interval: 1m
+    input_series:
+      - {series: 'claimstream_backlog_age_seconds{stage="verify-text", priority="normal"}', values: 0+60x60}
+      - {series: 'claimstream_backlog_retention_seconds{stage="verify-text", priority="normal"}', values: 3600x60}
+      - {series: 'claimstream_backlog_age_seconds{stage="verify-numbers", priority="urgent"}', values: 2x20 90x40}
+      - {series: 'claimstream_backlog_retention_seconds{stage="verify-numbers", priority="urgent"}', values: 3600x60}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: ClaimstreamUrgentClaimsWaiting, exp_alerts: []}
+      - {eval_time: 30m, alertname: ClaimstreamBacklogNearRetention, exp_alerts: []}
+      - eval_time: 30m
+        alertname: ClaimstreamUrgentClaimsWaiting
+        exp_alerts:
+          - exp_labels: {severity: warning, stage: verify-numbers}
+            exp_annotations: {summary: verify-numbers cannot keep up even with its urgent claims.}
+      - eval_time: 40m
+        alertname: ClaimstreamBacklogNearRetention
+        exp_alerts:
+          - exp_labels: {severity: critical, stage: verify-text}
+            exp_annotations: {summary: Claims that wait for verify-text are over halfway to being deleted.}
+
   - name: verdicts that turn slow
     interval: 1m
     input_series:

@@ -58,6 +58,20 @@ groups:
         annotations:
           summary: "{{ $labels.stage }} cannot keep up."
 
+      - alert: ClaimstreamUrgentClaimsWaiting
+        expr: max by (stage) (claimstream_backlog_age_seconds{priority="urgent"}) > 60
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.stage }} cannot keep up even with its urgent claims."
+
+      - alert: ClaimstreamBacklogNearRetention
+        expr: max by (stage) (claimstream_backlog_age_seconds / claimstream_backlog_retention_seconds) > 0.5
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Claims that wait for {{ $labels.stage }} are over halfway to being deleted."
+
       - alert: ClaimstreamSlowVerdicts
         expr: histogram_quantile(0.95, sum by (le) (rate(claimstream_verdict_latency_seconds_bucket[10m]))) > 120
         for: 15m
@@ -104,6 +118,9 @@ groups:
 
       - record: stage:claimstream_consumer_lag_records:sum
         expr: sum by (stage) (claimstream_consumer_lag_records)
+
+      - record: priority:claimstream_backlog_claims:sum
+        expr: sum by (priority) (claimstream_backlog_claims)
 
       # Sentences that entered the cascade, less those that have left it. Zero when the topics are drained.
       - record: claimstream:sentences_in_flight

@@ -1,17 +1,18 @@
 """The real command, with a `segment` stage that can be made to fail.
 
 It crashes on a post that says POISON while the file `poison` is in the current folder, reports an outage
-while `outage` is there, and hangs while `hang` is.
+while `outage` is there, and hangs while `hang` is. Verification hangs while `hang-verifying` is.
 """
 
 import time
 from pathlib import Path
 
 from claimstream.agents.segment import Segment
+from claimstream.agents.verify import Verify
 from claimstream.cli.main import main
 from claimstream.schemas import UnavailableError
 
-sound_process = Segment.process
+sound_process, sound_verify = Segment.process, Verify.process
 
 
 def faulty_process(self, records):
@@ -24,6 +25,12 @@ def faulty_process(self, records):
     return sound_process(self, records)
 
 
+def held_verify(self, records):
+    while Path("hang-verifying").exists():
+        time.sleep(0.1)
+    return sound_verify(self, records)
+
+
 if __name__ == "__main__":
-    Segment.process = faulty_process
+    Segment.process, Verify.process = faulty_process, held_verify
     main()

@@ -8,6 +8,7 @@ import { empty, fill, h } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { askForName, showName } from "./reviewer.js";
 import { alerts } from "./views/alerts.js";
+import { backlog, showBacklog } from "./views/backlog.js";
 import { check } from "./views/check.js";
 import { claim } from "./views/claim.js";
 import { exporting } from "./views/export.js";
@@ -27,6 +28,7 @@ const VIEWS = new Map(
     check,
     receipts,
     alerts,
+    backlog,
     export: exporting,
   }),
 );
@@ -66,6 +68,7 @@ function route() {
 
 async function refresh() {
   const view = shown;
+  if (view.place !== null) showBacklog(document.getElementById("backlog"));
   try {
     await view.refresh?.();
     if (view === shown) outage.hidden = true;

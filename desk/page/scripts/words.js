@@ -33,6 +33,11 @@ export function ago(time) {
   return h("time", { datetime: time, title: exactly(time) }, words);
 }
 
+export function duration(seconds) {
+  if (seconds < 120) return `${Math.round(seconds)} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${number(Math.round(seconds / 3600))} h`;
+}
+
 export function clock(seconds) {
   const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
   const tail = [minutes, rest].map((part) => String(part).padStart(2, "0")).join(":");

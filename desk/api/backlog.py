@@ -1,0 +1,37 @@
+"""What is waiting for the workers."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from ..state import Desk
+
+router = APIRouter(tags=["status"])
+
+
+class Queue(BaseModel):
+    claims: int = 0
+    oldest_seconds: float | None = Field(None, description="How long the oldest has waited")
+
+
+class Backlog(BaseModel):
+    runner: Literal["kafka", "local"] = Field(description="`local` has no queue: it reads as it verifies")
+    undetected: int = Field(0, description="Posts and sentences that the filters have yet to finish")
+    urgent: Queue = Queue()
+    normal: Queue = Field(Queue(), description="It also holds a copy of each urgent claim, which is skipped")
+    retention_seconds: float | None = Field(None, description="A claim that waits longer is lost")
+
+
+@router.get("/backlog")
+def get_backlog(desk: Desk) -> Backlog:
+    if desk.backlog is None:
+        return Backlog(runner="local")
+    undetected, urgent, normal, retention = desk.backlog.latest()
+    return Backlog(
+        runner="kafka",
+        undetected=undetected,
+        urgent=Queue(**urgent._asdict()),
+        normal=Queue(**normal._asdict()),
+        retention_seconds=retention,
+    )
