@@ -2,10 +2,13 @@
 
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack
+
+from kafka import KafkaAdminClient
 
 from ..schemas import SetupError, UnavailableError
-from ..streams.kafka.backlog import Backlog, BacklogReader
+from ..streams.kafka.admin import admin_client
+from ..streams.kafka.backlog import Backlog, read_backlog
 from ..streams.settings import Settings
 
 _FRESH_SECONDS = 2
@@ -16,7 +19,8 @@ class SharedBacklog:
     def __init__(self, settings: Settings) -> None:
         patience = min(settings.kafka_connect_timeout, _BROKER_PATIENCE_SECONDS)
         self._settings = settings.model_copy(update={"kafka_connect_timeout": patience})
-        self._reader: BacklogReader | None = None
+        self._opened = ExitStack()
+        self._admin: KafkaAdminClient | None = None
         self._latest: Backlog | None = None
         self._fresh_until = 0.0
         self._looking = threading.Lock()
@@ -27,8 +31,8 @@ class SharedBacklog:
             raise UnavailableError("Kafka is slow to answer, so the backlog is not known.")
         try:
             if self._latest is None or time.monotonic() > self._fresh_until:
-                self._reader = self._reader or BacklogReader(self._settings)
-                self._latest = self._reader.read()
+                self._admin = self._admin or self._opened.enter_context(admin_client(self._settings))
+                self._latest = read_backlog(self._admin, self._settings)
                 self._fresh_until = time.monotonic() + _FRESH_SECONDS
             return self._latest
         except (UnavailableError, SetupError):
@@ -38,7 +42,5 @@ class SharedBacklog:
             self._looking.release()
 
     def close(self) -> None:
-        reader, self._reader = self._reader, None
-        if reader:
-            with suppress(UnavailableError, SetupError):
-                reader.close()
+        self._admin = None
+        self._opened.close()

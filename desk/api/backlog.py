@@ -11,13 +11,13 @@ router = APIRouter(tags=["status"])
 
 
 class Queue(BaseModel):
-    claims: int = 0
+    waiting: int = 0
     oldest_seconds: float | None = Field(None, description="How long the oldest has waited")
 
 
 class Backlog(BaseModel):
     runner: Literal["kafka", "local"] = Field(description="`local` has no queue: it reads as it verifies")
-    undetected: int = Field(0, description="Posts and sentences that the filters have yet to finish")
+    detection: Queue = Field(Queue(), description="Posts and sentences that the filters have yet to finish")
     urgent: Queue = Queue()
     normal: Queue = Field(Queue(), description="It also holds a copy of each urgent claim, which is skipped")
     retention_seconds: float | None = Field(None, description="A claim that waits longer is lost")
@@ -27,10 +27,10 @@ class Backlog(BaseModel):
 def get_backlog(desk: Desk) -> Backlog:
     if desk.backlog is None:
         return Backlog(runner="local")
-    undetected, urgent, normal, retention = desk.backlog.latest()
+    detection, urgent, normal, retention = desk.backlog.latest()
     return Backlog(
         runner="kafka",
-        undetected=undetected,
+        detection=Queue(**detection._asdict()),
         urgent=Queue(**urgent._asdict()),
         normal=Queue(**normal._asdict()),
         retention_seconds=retention,

@@ -49,7 +49,7 @@ def test_detection_goes_first_then_urgent_claims_and_nothing_is_lost(embedded):
 
     with serving(Monitor(**embedded.options, recheck_hours=0)) as desk:
         shown = desk.get("backlog")
-        assert (shown["urgent"]["claims"], shown["normal"]["claims"]) == (len(urgent), len(everything))
+        assert (shown["urgent"]["waiting"], shown["normal"]["waiting"]) == (len(urgent), len(everything))
         assert shown["normal"]["oldest_seconds"] >= shown["urgent"]["oldest_seconds"] > 0
 
         hang = embedded.folder / "hang-verifying"
@@ -67,7 +67,7 @@ def test_detection_goes_first_then_urgent_claims_and_nothing_is_lost(embedded):
         hang.unlink()
         embedded.drain("segment", "verify-text", "store", "store-receipts")
         worker.wait_until(lambda: backlog() == backlog("age_seconds") == [0, 0], "the metric to fall")
-        worker.wait_until(lambda: not desk.get("backlog")["normal"]["claims"], "the desk to follow")
+        worker.wait_until(lambda: not desk.get("backlog")["normal"]["waiting"], "the desk to follow")
 
     verdicts = embedded.read(Topic.VERDICTS)
     assert ids(verdicts) == ids(everything), "each once"

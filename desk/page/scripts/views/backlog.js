@@ -3,22 +3,21 @@
 import { get } from "../api.js";
 import { fill, h, page, table } from "../dom.js";
 import { redrawn } from "../redraw.js";
-import { counted, duration, number } from "../words.js";
+import { duration, number } from "../words.js";
 
 // Offsets are committed once a second, so a few records always seem to wait.
 const BEHIND_SECONDS = 10;
-const MANY_UNDETECTED = 1000;
 
-const oldest = ({ urgent, normal }) => Math.max(urgent.oldest_seconds ?? 0, normal.oldest_seconds ?? 0);
-const waiting = ({ urgent, normal }) => Math.max(urgent.claims, normal.claims);
-const isBehind = (found) => oldest(found) >= BEHIND_SECONDS;
-const isAtRisk = (found) => found.retention_seconds && oldest(found) > found.retention_seconds / 2;
+const age = (...queues) => Math.max(...queues.map((queue) => queue.oldest_seconds ?? 0));
+const isBehind = (...queues) => age(...queues) >= BEHIND_SECONDS;
 
 function brief(found) {
   if (!found) return "Backlog unknown";
   if (found.runner === "local") return "No queue";
-  if (isBehind(found)) return `${number(waiting(found))} waiting · ${duration(oldest(found))}`;
-  return found.undetected >= MANY_UNDETECTED ? `${number(found.undetected)} unread` : "No backlog";
+  const { detection, urgent, normal } = found;
+  // The normal queue has a copy of each urgent claim, until it is skipped.
+  const waiting = detection.waiting + Math.max(urgent.waiting, normal.waiting);
+  return isBehind(detection, urgent, normal) ? `${number(waiting)} waiting` : "No backlog";
 }
 
 let isAsking = false;
@@ -44,34 +43,37 @@ const noQueue = () => [
   ),
 ];
 
-function summary(found) {
-  if (isBehind(found))
-    return `Verification is ${duration(oldest(found))} behind. Urgent claims go first, and the rest wait their turn.`;
-  if (found.undetected >= MANY_UNDETECTED) return "Verification is up to date, and the filters have posts to read.";
-  return "The workers are keeping up.";
+function summary({ detection, urgent, normal }) {
+  if (isBehind(detection))
+    return `Detection is ${duration(age(detection))} behind, so even urgent claims wait. Check that the workers run, or add some.`;
+  if (isBehind(urgent, normal))
+    return `Verification is ${duration(age(urgent, normal))} behind. Urgent claims go first, and the rest wait their turn.`;
+  return "Nothing has waited for long.";
 }
 
 function queues(found) {
   if (found.runner === "local") return noQueue();
-  const row = (name, holds, { claims, oldest_seconds }) => [
+  const { detection, urgent, normal, retention_seconds: kept } = found;
+  const row = (name, holds, { waiting, oldest_seconds }) => [
     h("b", name),
     holds,
-    counted(claims, "claim"),
-    oldest_seconds == null ? "–" : duration(oldest_seconds),
+    number(waiting),
+    waiting ? duration(oldest_seconds) : "–",
   ];
   return [
     h("p", summary(found)),
-    isAtRisk(found) &&
-      h("p.problem", "The oldest claims are over halfway to being deleted unverified. Add workers now."),
+    kept &&
+      age(detection, urgent, normal) > kept / 2 &&
+      h("p.problem", "The oldest are over halfway to being deleted unverified. Add workers now."),
     table(
       ["Queue", "Holds", "Waiting", "Oldest"],
       [
-        [h("b", "Detection"), "Posts and sentences for the filters", number(found.undetected), "–"],
-        row("Urgent", "The most check-worthy claims, and those that are spreading", found.urgent),
-        row("Normal", "Every claim, in order. Those that went ahead are skipped", found.normal),
+        row("Detection", "Posts and sentences for the filters", detection),
+        row("Urgent", "The most check-worthy claims, and those that are spreading", urgent),
+        row("Normal", "Every claim, in order. Those that went ahead are skipped", normal),
       ],
     ),
-    found.retention_seconds && h("p.soft", `Kafka keeps a waiting claim for ${duration(found.retention_seconds)}.`),
+    kept && h("p.soft", `Kafka keeps a waiting claim for ${duration(kept)}.`),
   ];
 }
 
