@@ -1,6 +1,5 @@
 """The command's entry point. Each command imports what is heavy only when it runs."""
 
-import gc
 import io
 import logging
 import os
@@ -132,7 +131,4 @@ def main() -> None:
         # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     logging.lastResort = SafeLog(logging.WARNING)
-    try:
-        app(prog_name="claimstream")
-    finally:
-        gc.freeze()  # or Python's last collections walk every object of spaCy and the models before it exits
+    app(prog_name="claimstream")
