@@ -81,7 +81,7 @@ def main() -> None:
         return
     right = count(lambda _, gold, got: gold == got != "unverified")
     print("Right when decisive:", share(right, count(lambda _, __, got: got != "unverified")))
-    for kind in (None, *sorted({kind for kind, gold, _ in tally if gold != "unverified"})):
+    for kind in (None, *sorted({kind for kind, gold, _ in tally if kind and gold != "unverified"})):
         decidable = [key for key in tally.elements() if key[1] != "unverified" and kind in (None, key[0])]
         print(
             f"Decided, {kind or 'all'}:",
