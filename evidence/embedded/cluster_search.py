@@ -10,6 +10,7 @@ from ..index import Entry, Vectors
 from . import rows
 from .cluster_file import ClusterFile
 from .clusters import Clusters
+from .exact_search import highest
 
 
 class ClusterSearch:
@@ -25,10 +26,10 @@ class ClusterSearch:
         self._clusters = self._clusters or self._file.load_or_make(connection)
         self._clusters.catch_up(connection, self._fact_checks)
 
-    def shortlists(self, vectors: Vectors, k: int) -> list[list[int]]:
-        """For each vector, row numbers among which the nearest `k` very likely are."""
+    def nearest(self, connection: sqlite3.Connection, vectors: Vectors, k: int) -> list[list[int]]:
         assert self._clusters is not None
-        return self._clusters.nearest(vectors, 3 * k + 20)
+        shortlists = self._clusters.nearest(vectors, 3 * k + 20)
+        return [_rescored(connection, *each, k) for each in zip(shortlists, vectors, strict=True)]
 
     def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
         statement = f"SELECT number, {rows.UNPARSED} FROM entries WHERE number IN"
@@ -36,3 +37,11 @@ class ClusterSearch:
             number: rows.LazyEntry(key, collection, json, np.frombuffer(vector, "<f4"))
             for number, key, collection, json, vector in select_in(connection, statement, sorted(numbers))
         }
+
+
+def _rescored(connection: sqlite3.Connection, shortlist: list[int], vector: Vectors, k: int) -> list[int]:
+    found = list(select_in(connection, rows.VECTORS, shortlist))
+    if not found:
+        return []
+    numbers, vectors = zip(*found, strict=True)
+    return [numbers[place] for place in highest(rows.stacked(vectors) @ vector, k)]

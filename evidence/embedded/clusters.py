@@ -44,7 +44,7 @@ class Clusters:
         count = round(2 * math.sqrt(len(numbers)))
         chosen = np.sort(np.random.default_rng(0).permutation(numbers)[: count * _SAMPLES_A_CLUSTER])
         blobs = bytearray()
-        for (blob,) in select_in(connection, "SELECT vector FROM entries WHERE number IN", chosen.tolist()):
+        for _, blob in select_in(connection, rows.VECTORS, chosen.tolist()):
             blobs += blob
         sample = np.frombuffer(blobs, "<f4").reshape(len(chosen), -1)
         faiss, dimensions = _faiss(), sample.shape[1]

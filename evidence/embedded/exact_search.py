@@ -42,13 +42,11 @@ class ExactSearch:
         self._numbers, self._texts, self._matrix = numbers, texts, matrix
         self._places = {number: place for place, number in enumerate(numbers)}
 
-    def shortlists(self, vectors: Vectors, k: int) -> list[list[int]]:
+    def nearest(self, connection: sqlite3.Connection, vectors: Vectors, k: int) -> list[list[int]]:
         """For each vector, the row numbers of the nearest `k` and of those that tie with the last."""
-        if len(self._numbers) <= k:
-            return [self._numbers for _ in vectors]
-        return [
-            [self._numbers[place] for place in _highest(scores, k)] for scores in vectors @ self._matrix.T
-        ]
+        if not self._numbers:
+            return [[] for _ in vectors]
+        return [[self._numbers[place] for place in highest(scores, k)] for scores in vectors @ self._matrix.T]
 
     def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
         places = [self._places[number] for number in numbers if number in self._places]
@@ -59,7 +57,9 @@ class ExactSearch:
         }
 
 
-def _highest(scores: Vectors, k: int) -> list[int]:
+def highest(scores: Vectors, k: int) -> list[int]:
+    """The places of the best `k`, and of those that tie with the last."""
+    k = min(k, len(scores))
     # The k-th best of a sample is a floor that leaves few scores to sort.
     sample = scores[: max(k, len(scores) // 8)]
     places = np.flatnonzero(scores >= np.partition(sample, -k)[-k] - _ROUNDING)

@@ -135,13 +135,13 @@ class EmbeddedIndex:
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
             part = slice(start, start + _QUERIES_AT_ONCE)
             by_words = [words.search(query, k) for query in queries[part]]
-            shortlists = meaning.shortlists(vectors[part], k)
-            numbers = {number for scored in by_words for number, _ in scored}.union(*shortlists)
+            by_meaning = meaning.nearest(connection, vectors[part], k)
+            numbers = {number for scored in by_words for number, _ in scored}.union(*by_meaning)
             entries = meaning.entries(connection, numbers)
-            for scored, shortlist, vector in zip(by_words, shortlists, vectors[part], strict=True):
-                # Either search may be a commit ahead of this view of the rows.
+            for scored, nearest, vector in zip(by_words, by_meaning, vectors[part], strict=True):
+                # The words may be a commit ahead of this view of the rows.
                 matched = [(entries[number], score) for number, score in scored if number in entries]
-                near = [entries[number] for number in shortlist if number in entries]
+                near = [entries[number] for number in nearest]
                 found.append(
                     Candidates(best(matched, k), best(zip(near, cosines(near, vector), strict=True), k))
                 )

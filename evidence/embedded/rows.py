@@ -31,6 +31,7 @@ SCHEMA = (
     END""",
 )
 SELECT = "SELECT number, key, collection, evidence, vector FROM entries"
+VECTORS = "SELECT number, vector FROM entries WHERE number IN"
 UNPARSED = "key, collection, CAST(evidence AS BLOB), vector"
 
 
