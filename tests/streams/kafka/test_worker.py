@@ -11,9 +11,10 @@ from aiokafka import AIOKafkaProducer
 from kafka import KafkaProducer
 from kafka.admin import ConfigResource, ConfigResourceType
 
-from claimstream.schemas import Topic
+from claimstream.schemas import SetupError, Topic
 from claimstream.streams.kafka.admin import ensure_topics
 from claimstream.streams.kafka.connection import client_options
+from claimstream.streams.kafka.worker import rows_named, run_worker
 from claimstream.streams.topology import TOPOLOGY
 from tests.support.deployment import Deployment
 
@@ -69,6 +70,17 @@ def test_topics_get_their_partitions_and_retention_and_are_then_left_alone(kafka
         )
         configs = deployment.admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, names[0])])
         assert configs["topic"][names[0]]["retention.ms"]["value"] == "18000000"
+
+
+def test_an_urgent_topic_that_cannot_be_created_stops_only_those_who_need_it(deployment):
+    name = deployment.topic(Topic.URGENT_QUALITATIVE)
+    colliding = name.replace(".", "_")  # Kafka refuses names that differ only in this
+    deployment.admin.create_topics({colliding: {"num_partitions": 1, "replication_factor": 1}})
+
+    deployment.put(posts(1))
+    assert len(deployment.read(Topic.POSTS)) == 1
+    with pytest.raises(SetupError, match=f"would not create the topic {name}"):
+        run_worker(deployment.settings, rows_named(["quantities"]))
 
 
 def test_what_other_producers_send_is_understood(deployment):
