@@ -7,7 +7,7 @@ safetensors needs no PyTorch, so nobody downloads it, or CUDA, to run the monito
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,13 +17,13 @@ from .hub import Pinned, cache_dir, fetch
 
 GRAPHS = Path(__file__).parent / "graphs"
 WEIGHT_PREFIX = "model."  # of a graph's inputs that are weights
-_CONVERSION = 1  # raise it when a graph or the quantisation changes
 
 
 @dataclass(frozen=True)
 class Pretrained:
     role: str
     source: Pinned
+    conversion: int = 1  # raise it when the graph or the quantisation changes
 
     @property
     def graph(self) -> Path:
@@ -32,10 +32,22 @@ class Pretrained:
     @property
     def converted(self) -> Path:
         """The folder of `model.onnx`, `tokenizer.json` and `config.json`; it appears whole or not at all."""
-        return cache_dir() / "onnx" / f"{self.role}-{self.source.revision[:12]}-v{_CONVERSION}"
+        return cache_dir() / "onnx" / f"{self.role}-{self.source.revision[:12]}-v{self.conversion}"
 
     def prepare(self) -> Path:
-        """The converted folder, made now if it is missing."""
+        """The converted folder, made now if it is missing.
+
+        Where that cannot be done, as with no connection, an earlier release's serves: it is only slower.
+        """
+        try:
+            return self._prepared()
+        except SetupError:
+            for conversion in range(self.conversion - 1, 0, -1):
+                if (earlier := replace(self, conversion=conversion).converted).is_dir():
+                    return earlier
+            raise
+
+    def _prepared(self) -> Path:
         if not self.converted.is_dir():
             try:
                 self.converted.parent.mkdir(parents=True, exist_ok=True)
@@ -78,12 +90,17 @@ class Pretrained:
 
 
 ENCODER = Pretrained(
-    "encoder", Pinned("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+    "encoder",
+    Pinned("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+    conversion=2,
 )
 ENTAILMENT = Pretrained(
     "entailment",
     Pinned("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"),
+    conversion=2,
 )
 RERANKER = Pretrained(
-    "reranker", Pinned("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+    "reranker",
+    Pinned("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"),
+    conversion=2,
 )

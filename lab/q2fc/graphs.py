@@ -14,10 +14,9 @@ from torch.nn import functional
 from transformers import AutoModelForQuestionAnswering
 
 from ...models.hub import fetch
-from ...models.pretrained import Pretrained
+from ...models.pretrained import WEIGHT_PREFIX, Pretrained
 from ...models.questions import READER, T5_DECODER, T5_ENCODER
 from ...models.questions.reader import MOST_TOKENS
-from ..graphs import write_without_weights
 
 
 class _T5(torch.nn.Module):
@@ -131,7 +130,17 @@ def _write(
         input_names=list(inputs),
         dynamic_axes={name: {axis: f"{name}_{axis}" for axis in axes} for name, (_, axes) in inputs.items()},
     )
-    write_without_weights(onnx.load_from_string(exported.getvalue()), pretrained)
+    _write_without_weights(onnx.load_from_string(exported.getvalue()), pretrained)
+
+
+def _write_without_weights(model: onnx.ModelProto, pretrained: Pretrained) -> None:
+    graph = model.graph
+    for weight in [tensor for tensor in graph.initializer if tensor.name.startswith(WEIGHT_PREFIX)]:
+        graph.input.append(onnx.helper.make_tensor_value_info(weight.name, weight.data_type, weight.dims))
+        graph.initializer.remove(weight)
+    for node in graph.node:
+        node.name = node.doc_string = ""
+    pretrained.graph.write_bytes(model.SerializeToString())
 
 
 def main() -> None:

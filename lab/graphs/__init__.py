@@ -1,0 +1,1 @@
+"""Writes the cascade's weightless ONNX graphs: `python -m claimstream.lab.graphs`."""
