@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import Date, Home, Json, Place, Speaker, moment
+from .options import Date, Device, Home, Json, Place, Speaker, moment
 from .terminal import console, note, print_json
 
 if TYPE_CHECKING:
@@ -17,13 +17,14 @@ def check(
     date: Date = None,
     place: Place = None,
     speaker: Speaker = None,
+    device: Device = None,
     home: Home = None,
 ) -> None:
     """Verify one claim, and show the reasoning."""
     from ..streams.monitor import Monitor
 
     said_at = moment(date, "--date")
-    with Monitor(home) as monitor:
+    with Monitor(home, device=device) as monitor:
         if text.strip():
             warn_if_no_evidence(monitor.resources.index)
         verdict = monitor.check(text, date=said_at, place=place, speaker=speaker)

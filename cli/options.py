@@ -39,6 +39,12 @@ Home = Annotated[
         help="Where evidence and verdicts are kept. Default: CLAIMSTREAM_HOME, or your data folder.",
     ),
 ]
+Device = Annotated[
+    str | None,
+    typer.Option(
+        "--device", metavar="cpu|cuda", help="Where the models run. Default: CLAIMSTREAM_DEVICE, or cpu."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Follow = Annotated[bool, typer.Option("--follow", "-f", help="Keep reading a file as it grows.")]
 Date = Annotated[

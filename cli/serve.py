@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Home
+from .options import Device, Home
 from .terminal import note
 
 
@@ -16,6 +16,7 @@ def serve(
         typer.Option(metavar="ADDRESS", help="Listen here. Any but loopback needs CLAIMSTREAM_DESK_TOKEN."),
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="PORT", help="0 takes a free one.")] = 8000,
+    device: Device = None,
     home: Home = None,
 ) -> None:
     """Open the desk: a web page to follow, search and review claims, and its HTTP API.
@@ -27,7 +28,7 @@ def serve(
     from ..streams.monitor import Monitor
     from .worker_log import log_to_stderr
 
-    with Monitor(home) as monitor:
+    with Monitor(home, device=device) as monitor:
         access = Access.of(monitor.resources.settings, host)
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             log_to_stderr(monitor.resources.settings)

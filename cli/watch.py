@@ -7,6 +7,7 @@ import typer
 from .options import (
     Accounts,
     Date,
+    Device,
     Follow,
     FromNow,
     Home,
@@ -34,6 +35,7 @@ def watch(
     date: Date = None,
     place: Place = None,
     speaker: Speaker = None,
+    device: Device = None,
     home: Home = None,
 ) -> None:
     """Flag and verify the claims in files or live sources."""
@@ -46,7 +48,7 @@ def watch(
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
     filters = Filters(keywords or (), accounts or (), languages or ())
-    with Monitor(home) as monitor:
+    with Monitor(home, device=device) as monitor:
         opener = Inputs(monitor.resources.settings, "watch", defaults, filters, follow, from_now)
         code = watch_inputs(Reading(inputs, opener), monitor, as_json=as_json, with_dropped=with_dropped)
     raise typer.Exit(code)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Home
+from .options import Device, Home
 
 Brokers = Annotated[
     str | None,
@@ -28,6 +28,7 @@ def worker(
             metavar="PORT", help="For /metrics, /health and /ready. Default: the first free from 9464."
         ),
     ] = None,
+    device: Device = None,
     home: Home = None,
 ) -> None:
     """Run the stages as Faust agents between Kafka topics, until SIGTERM or Ctrl-C.
@@ -39,7 +40,7 @@ def worker(
     from ..streams.settings import load_settings
     from .worker_log import log_to_stderr
 
-    settings = load_settings(home=home, kafka_brokers=brokers, metrics_port=metrics_port)
+    settings = load_settings(home=home, device=device, kafka_brokers=brokers, metrics_port=metrics_port)
     rows = rows_named(stages or ())
     log_to_stderr(settings)
     run_worker(settings, rows)

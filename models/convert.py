@@ -59,23 +59,6 @@ def quantise(source: Path, target: Path) -> None:
     onnx.save(result, target)
 
 
-def with_unsigned_weights(source: Path, target: Path) -> None:
-    """Write a model from `quantise` for the kernel that cannot overflow. It gives the same products.
-
-    ONNX Runtime has a setting for this, which fails on a weight that two nodes share, as DeBERTa's do.
-    """
-    model = onnx.load(source)
-    products = [node for node in model.graph.node if node.op_type == "MatMulIntegerToFloat"]
-    for node in products:
-        node.input.append("int8/zero_point")
-    weights = {node.input[1] for node in products}
-    for tensor in model.graph.initializer:
-        if tensor.name in weights:
-            tensor.raw_data = (np.frombuffer(tensor.raw_data, np.uint8) ^ 128).tobytes()
-            tensor.data_type = TensorProto.UINT8
-    onnx.save(model, target)
-
-
 def _with_constants_folded(source: Path) -> onnx.ModelProto:
     with tempfile.TemporaryDirectory() as scratch:
         options = onnxruntime.SessionOptions()

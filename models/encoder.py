@@ -1,5 +1,7 @@
 """Sentence vectors, for retrieval by meaning."""
 
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,17 +11,32 @@ from .pretrained import ENCODER
 from .runtime import OnnxTextModel
 
 DIMENSIONS = 384
+_REMEMBERED = 4_096  # texts: 6 MB of vectors
 
 
 class Encoder:
+    """The filters, retrieval and narratives each ask for a sentence in turn, and share one pass."""
+
     name = ENCODER.source.name
 
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, device: str = "cpu") -> None:
         folder = ENCODER.prepare()
-        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", 192, threads)
+        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", 192, threads, device)
+        self._recent: OrderedDict[str, NDArray[np.float32]] = OrderedDict()
+        self._lock = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One vector of unit length for each text."""
-        vectors = self._model.run(texts).reshape(len(texts), DIMENSIONS)
-        unit: NDArray[np.float32] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        return unit
+        texts = [text.lower() if text.isascii() else text for text in texts]  # the model ignores case
+        with self._lock:
+            known = {text: self._recent[text] for text in texts if text in self._recent}
+        fresh = [text for text in dict.fromkeys(texts) if text not in known]
+        vectors = self._model.run(fresh)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        made = {text: vector.copy() for text, vector in zip(fresh, vectors, strict=True)}
+        with self._lock:
+            self._recent.update(made)
+            while len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+        known |= made
+        return np.array([known[text] for text in texts], np.float32).reshape(len(texts), DIMENSIONS)

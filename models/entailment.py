@@ -9,6 +9,8 @@ import numpy as np
 from .pretrained import ENTAILMENT
 from .runtime import OnnxTextModel
 
+MAX_TOKENS = 256  # the graph holds the relative positions of this many
+
 
 class Inference(NamedTuple):
     entailment: float
@@ -17,9 +19,11 @@ class Inference(NamedTuple):
 
 
 class EntailmentModel:
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, device: str = "cpu") -> None:
         folder = ENTAILMENT.prepare()
-        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", 256, threads)
+        self._model = OnnxTextModel(
+            folder / "model.onnx", folder / "tokenizer.json", MAX_TOKENS, threads, device
+        )
         labels = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
         columns = {label.lower(): int(column) for column, label in labels.items()}
         self._columns = [columns[label] for label in Inference._fields]

@@ -7,9 +7,9 @@ from .runtime import OnnxTextModel
 
 
 class Reranker:
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, device: str = "cpu") -> None:
         folder = RERANKER.prepare()
-        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", 192, threads)
+        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", 192, threads, device)
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A logit for each pair of query and text: about -11 if they are unrelated, and 10 at best."""

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ..schemas import SetupError
@@ -22,20 +23,31 @@ _ARCHIVE_SHA256 = {
     "en_core_web_md": "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
 }
 _TIMEOUT_SECONDS = 600
+_TORCH_PLUG_INS = ("spacy_transformers", "spacy_curated_transformers", "spacy_llm")
 
 
 def load_pipeline(name: str = "en_core_web_sm", exclude: Sequence[str] = ()) -> "Language":
     """The model, without the components in `exclude`."""
-    folder = model_folder(name)
-    import spacy
-
+    folder, spacy = model_folder(name), import_spacy()
     try:
-        return spacy.load(folder, exclude=list(exclude))
+        pipeline: Language = spacy.load(folder, exclude=list(exclude))
     except (OSError, ValueError) as error:
         raise SetupError(
             f"The spaCy model in {folder} could not be loaded: {error}\n"
             "Delete that folder, and the next run fetches the model again."
         ) from error
+    return pipeline
+
+
+def import_spacy() -> ModuleType:
+    """spaCy imports PyTorch wherever it is installed: seconds, and 400 MB, that only its plug-ins need."""
+    if {"spacy", "torch"} & sys.modules.keys() or any(map(importlib.util.find_spec, _TORCH_PLUG_INS)):
+        return importlib.import_module("spacy")
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return importlib.import_module("spacy")
+    finally:
+        sys.modules.pop("torch", None)
 
 
 def model_folder(name: str = "en_core_web_sm") -> Path:

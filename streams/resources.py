@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Resources:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.threads = settings.threads
+        self.threads, self.device = settings.threads, settings.device
         self._opened = ExitStack()
         self._shelves: dict[str, Shelf[Any]] = {}
 
@@ -100,13 +100,13 @@ class Resources:
     def encoder(self) -> "Encoder":
         from ..models.encoder import Encoder
 
-        return Encoder(self.settings.threads)
+        return Encoder(self.threads, self.device)
 
     @cached_property
     def reranker(self) -> "Reranker":
         from ..models.reranker import Reranker
 
-        return Reranker(self.settings.threads)
+        return Reranker(self.threads, self.device)
 
     @cached_property
     def retriever(self) -> "Retriever":
@@ -118,6 +118,7 @@ class Resources:
     def known_claims(self) -> "KnownClaims":
         from ..agents.known_claims import KnownClaims
 
+        self._keep_blas_to_one_thread()
         return KnownClaims(self.index, self.encoder)
 
     @cached_property
@@ -140,13 +141,13 @@ class Resources:
     def entailment(self) -> "EntailmentModel":
         from ..models.entailment import EntailmentModel
 
-        return EntailmentModel(self.settings.threads)
+        return EntailmentModel(self.threads, self.device)
 
     def cut(self, task: Literal["gate", "checkworthy", "subjectivity"]) -> "Cut":
         from ..agents.filtering import Cut
         from ..models.detection import load_detector
 
-        detector = load_detector(task, getattr(self.settings, task), threads=self.settings.threads)
+        detector = load_detector(task, getattr(self.settings, task), self.threads, self.device)
         chosen = getattr(self.settings, f"{task}_threshold")
         return Cut(detector, detector.cascade_threshold if chosen is None else chosen)
 
@@ -156,5 +157,12 @@ class Resources:
         from ..agents.verification.methods import load_methods
         from ..agents.verification.verifier import Verifier
 
+        self._keep_blas_to_one_thread()
         methods = load_methods(method or self.settings.verdict_methods, self)
         return Verifier(LeadFinder(self), methods, self.index.revision, self.settings.repeat_cache)
+
+    def _keep_blas_to_one_thread(self) -> None:
+        """NumPy's threads spin long after each product, which robs the models."""
+        from threadpoolctl import threadpool_limits
+
+        self._opened.enter_context(threadpool_limits(1, "blas"))

@@ -23,6 +23,7 @@ class Settings(BaseSettings, Q2fcSettings, AlertSettings, SourceSettings, Upkeep
 
     home: Path = Field(default_factory=lambda: user_data_path("claimstream"))
     threads: int | None = Field(None, ge=1)
+    device: Literal["cpu", "cuda"] = "cpu"
     repeat_cache: int = Field(2_000, ge=0)
     receipt_days: float = Field(3, gt=0)
 

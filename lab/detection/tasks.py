@@ -28,7 +28,7 @@ class _Detection(Task):
 
     @contextmanager
     def predictor(self, method: str, settings: Settings) -> Iterator[Predictor]:
-        detector = load_detector(self.name, method, settings.threads)
+        detector = load_detector(self.name, method, settings.threads, settings.device)
         # A gate is judged by what it lets through, not by F1.
         threshold = detector.cascade_threshold if self.name == "gate" else detector.threshold
 

@@ -12,6 +12,7 @@ from .text import normalise
 
 STYLE_FILE = "style.onnx"
 _STYLE_BATCH = 16  # a liquid cell holds 26,000 synapses a sentence, and more would leave the cache
+_PADDING_STEPS = {"subjectivity": 16}  # it sees few sentences, and a run costs as much as three of them
 
 _Logits = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -19,7 +20,7 @@ _Logits = Callable[[Sequence[str]], NDArray[np.float32]]
 class Detector:
     """`threshold` gives the best F1. `cascade_threshold` is the filter's, and errs towards keeping."""
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
         manifest = read_manifest(folder)
         self.folder = folder
         self.task = manifest.task
@@ -30,7 +31,10 @@ class Detector:
             if isinstance(manifest.network, Style):
                 self._members = [_style_network(folder, manifest.network)]
             else:
-                self._members = [_transformer(folder, member, threads) for member in manifest.network]
+                step = _PADDING_STEPS.get(self.task, 4)
+                self._members = [
+                    _transformer(folder, each, threads, device, step) for each in manifest.network
+                ]
         except SetupError:
             raise
         except Exception as error:  # onnxruntime and tokenizers raise plain exceptions
@@ -49,11 +53,11 @@ class Detector:
         return scores
 
 
-def _transformer(folder: Path, member: Member, threads: int | None) -> _Logits:
+def _transformer(folder: Path, member: Member, threads: int | None, device: str, step: int) -> _Logits:
     from ..runtime import OnnxTextModel
 
     graph, tokenizer = folder / f"{member.name}.onnx", folder / f"{member.name}.tokenizer.json"
-    return OnnxTextModel(graph, tokenizer, member.max_tokens, threads).run
+    return OnnxTextModel(graph, tokenizer, member.max_tokens, threads, device, step).run
 
 
 def _style_network(folder: Path, style: Style) -> _Logits:

@@ -24,9 +24,9 @@ def trained_folder(task: TaskName, method: str) -> Path:
 
 
 def load_detector(
-    task: TaskName, method_or_folder: str | Path = DEFAULT, threads: int | None = None
+    task: TaskName, method_or_folder: str | Path = DEFAULT, threads: int | None = None, device: str = "cpu"
 ) -> Detector:
-    detector = Detector(detector_folder(task, str(method_or_folder)), threads)
+    detector = Detector(detector_folder(task, str(method_or_folder)), threads, device)
     # A gate and a check-worthiness model both score claims, so either can stand in for the other.
     if (detector.task == "subjectivity") != (task == "subjectivity"):
         raise SetupError(f"{detector.folder} holds a {detector.task} model, not a {task} model.")

@@ -11,7 +11,7 @@ from safetensors import numpy as safetensors
 
 from ...files import Fault, read_lines
 from ...schemas import SetupError
-from ..spacy_models import model_folder
+from ..spacy_models import import_spacy, model_folder
 
 MAX_GLOVE_WORDS = 400_000  # the files are sorted by frequency
 _TABLE_FILE = "vectors.safetensors"
@@ -38,8 +38,8 @@ def spacy_vectors() -> WordVectors:
     """Read straight from the model's files: loading its pipeline takes five times the memory."""
     folder = model_folder("en_core_web_md") / "vocab"
     import srsly
-    from spacy.strings import get_string_id
 
+    get_string_id = import_spacy().strings.get_string_id
     rows_by_key = srsly.read_msgpack(folder / "key2row")
     keys = np.fromiter(rows_by_key, np.uint64)
     order = np.argsort(keys)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ..spacy_models import load_pipeline
+from ..spacy_models import import_spacy, load_pipeline
 from .tokens import OPAQUE, Tokens
 
 if TYPE_CHECKING:
@@ -23,12 +23,11 @@ def _pipeline() -> "Language":
 
 def tag(windows: Iterable[tuple[Tokens, range]]) -> list[list[str]]:
     """The Penn Treebank tags of each run of tokens."""
-    from spacy.tokens import Doc
-
+    document = import_spacy().tokens.Doc
     # Outside a memory zone spaCy keeps every word it has seen, and a stream never ends.
     with _lock, _pipeline().memory_zone():
         vocab = _pipeline().vocab
-        docs = (Doc(vocab, [_for_tagger(tokens, at) for at in window]) for tokens, window in windows)
+        docs = (document(vocab, [_for_tagger(tokens, at) for at in window]) for tokens, window in windows)
         return [[token.tag_ for token in doc] for doc in _pipeline().pipe(docs, batch_size=64)]
 
 

@@ -24,9 +24,11 @@ class Answers(NamedTuple):
 
 
 class Reader:
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, device: str = "cpu") -> None:
         folder = READER.prepare()
-        self._model = OnnxTextModel(folder / "model.onnx", folder / "tokenizer.json", MOST_TOKENS, threads)
+        self._model = OnnxTextModel(
+            folder / "model.onnx", folder / "tokenizer.json", MOST_TOKENS, threads, device
+        )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)

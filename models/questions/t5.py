@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..runtime import open_session
+from ..sessions import open_session, usable_cores
 from . import T5_DECODER, T5_ENCODER
 
 _MOST_PROMPT_TOKENS = 192
@@ -29,7 +29,7 @@ class _Shape(NamedTuple):
 
 class T5:
     def __init__(self, threads: int | None = None) -> None:
-        folder = T5_ENCODER.prepare()
+        folder, threads = T5_ENCODER.prepare(), threads or usable_cores()
         self._encoder = open_session(folder / "model.onnx", threads)
         self._decoder = open_session(T5_DECODER.prepare() / "model.onnx", threads)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -6,7 +6,8 @@ import onnxruntime
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from claimstream.models.convert import quantise, with_unsigned_weights
+from claimstream.models.convert import quantise
+from claimstream.models.forms import with_unsigned_weights
 from claimstream.models.encoder import Encoder
 from claimstream.models.entailment import EntailmentModel
 from claimstream.models.hub import Pinned, fetch

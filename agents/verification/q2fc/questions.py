@@ -47,7 +47,7 @@ class Questioner:
     def reader(self) -> "Reader":
         from ....models.questions.reader import Reader
 
-        return Reader(self._tools.threads)
+        return Reader(self._tools.threads, self._tools.device)
 
     def ask(self, part: Part) -> str:
         quantity = part.quantity

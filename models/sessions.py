@@ -1,0 +1,87 @@
+"""Opens an int8 ONNX model in the form that suits the processor, or the GPU."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+
+from ..schemas import SetupError
+from .hub import cache_dir
+from .pretrained import GRAPHS
+
+Form = Literal["signed", "unsigned", "float"]
+
+PROBE = GRAPHS / "probe.onnx"  # multiplies its input by a matrix of 127s
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_CUDA_ADVICE = (
+    "It takes an NVIDIA driver, and `pip uninstall onnxruntime; pip install 'onnxruntime-gpu[cuda,cudnn]'`. "
+    "Or use --device cpu."
+)
+
+
+def open_session(onnx_path: Path, threads: int = 1, device: str = "cpu") -> onnxruntime.InferenceSession:
+    if device == "cuda":
+        return _on_the_gpu(onnx_path)
+    with in_form(onnx_path, processor_form()) as path:
+        return onnxruntime.InferenceSession(path, _options(threads), providers=[_CPU])
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def processor_form() -> Form:
+    """The fast kernel overflows on x86 without VNNI. The exact one is half as fast, so ask this processor."""
+    probe = onnxruntime.InferenceSession(PROBE, _options(1), providers=[_CPU])
+    [product] = probe.run(None, {"a": np.full((8, 64), 255, np.uint8)})
+    return "signed" if (product == 64 * 255 * 127).all() else "unsigned"
+
+
+@contextmanager
+def in_form(signed: Path, form: Form) -> Iterator[Path]:
+    """A converted model's other forms are kept beside it. Those of a detector are quick to make again."""
+    kept = signed if form == "signed" else signed.with_suffix(f".{form}.onnx")
+    may_keep = signed.is_relative_to(cache_dir() / "onnx")
+    if form == "signed" or (may_keep and kept.is_file()):
+        yield kept
+        return
+    from .forms import with_float_weights, with_unsigned_weights
+
+    may_keep = may_keep and os.access(signed.parent, os.W_OK)
+    with tempfile.TemporaryDirectory(dir=signed.parent if may_keep else None) as scratch:
+        made = Path(scratch, kept.name)
+        (with_float_weights if form == "float" else with_unsigned_weights)(signed, made)
+        yield made.replace(kept) if may_keep else made
+
+
+def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise SetupError(f"The device is cuda, but this ONNX Runtime was built without it. {_CUDA_ADVICE}")
+    onnxruntime.preload_dlls()
+    with in_form(onnx_path, "float") as path:
+        try:
+            session = onnxruntime.InferenceSession(
+                path, _options(1), providers=[(_CUDA, {"use_tf32": 0}), _CPU], enable_fallback=False
+            )
+        except Exception as error:  # onnxruntime's errors have no common base
+            cause = str(error).strip().partition("\n")[0]
+            raise SetupError(f"The GPU could not be used: {cause}\n{_CUDA_ADVICE}") from error
+    if _CUDA not in session.get_providers():  # with CUDA's libraries missing, it only warns
+        raise SetupError(f"The device is cuda, but CUDA could not be started. {_CUDA_ADVICE}")
+    return session
+
+
+def _options(threads: int) -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Models take turns, and one's spinning threads would rob the next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return options
