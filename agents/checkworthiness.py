@@ -1,5 +1,6 @@
 """A cheap gate discards plain chatter, and a small transformer scores the rest."""
 
+import math
 from collections.abc import Sequence
 
 from ..schemas import Claim, Topic
@@ -24,9 +25,19 @@ class Checkworthiness:
         judged: list[tuple[Claim, Objection | None]] = []
         for claim, gate_score in gated:
             if gate_score < self._gate.threshold:
-                judged.append((claim, Objection("chatter", gate_score, self._gate.threshold)))
+                judged.append(
+                    (
+                        claim,
+                        Objection("chatter", gate_score, self._gate.threshold, _least_overlap(gate_score)),
+                    )
+                )
             else:
                 score, threshold = next(scores), self._model.threshold
                 objection = Objection("not-checkworthy", score, threshold) if score < threshold else None
                 judged.append((claim.model_copy(update={"checkworthiness": score}), objection))
         return pass_or_drop(NAME, Topic.CHECKWORTHY, judged, self._known)
+
+
+def _least_overlap(gate_score: float) -> float:
+    """The surer the gate, the more words it takes. Set on train tweets, to lose 3 in 1,000 checked ones."""
+    return 1.03 - 0.2 * math.log(gate_score + 0.001)

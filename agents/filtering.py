@@ -49,13 +49,15 @@ class Objection(NamedTuple):
     reason: str
     score: float
     threshold: float
+    least_overlap: float = 0.0  # in words, with a checked claim, for resemblance to be looked into
 
 
 def pass_or_drop(
     stage: str, onward: Topic, judged: Sequence[tuple[Claim, Objection | None]], known: KnownClaims
 ) -> list[Routed]:
     """Drop each claim that has an objection, unless it resembles a fact-check."""
-    resembles = iter(known.resembled_by([claim for claim, objection in judged if objection]))
+    doubted = [claim for claim, objection in judged if objection]
+    resembles = iter(known.resembled_by(doubted, [each.least_overlap for _, each in judged if each]))
     outputs = []
     for claim, objection in judged:
         if objection is None:
@@ -63,5 +65,5 @@ def pass_or_drop(
         elif next(resembles):
             outputs.append(Routed(onward, claim.model_copy(update={"resembles_fact_check": True})))
         else:
-            outputs.append(receipt(claim, stage, *objection))
+            outputs.append(receipt(claim, stage, objection.reason, objection.score, objection.threshold))
     return outputs

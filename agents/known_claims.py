@@ -3,7 +3,8 @@
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..evidence.index import EvidenceIndex, TextEncoder, Vectors
 from ..evidence.words import terms
 from ..models.detection.text import HANDLE, normalise
 from ..schemas import Claim
+from .word_overlap import WordOverlap
 
 REFRESH_SECONDS = 5.0
 # Resemblance is the cosine, plus a little for each word in common.
@@ -27,7 +29,7 @@ _ROWS_AT_ONCE = 128  # bounds the matrix of cosines
 class _Snapshot(NamedTuple):
     revision: str | None
     vectors: Vectors
-    texts: list[str]
+    words: WordOverlap
 
 
 class _Neighbours(NamedTuple):
@@ -41,11 +43,21 @@ class KnownClaims:
         self._encoder = encoder
         self._lock = threading.Lock()
         self._next_refresh = time.monotonic()
-        self._snapshot = _Snapshot(None, np.zeros((0, 0), np.float32), [])
+        self._snapshot = _Snapshot(None, np.zeros((0, 0), np.float32), WordOverlap([]))
 
-    def resembled_by(self, claims: Sequence[Claim]) -> list[bool]:
-        if not claims or not (known := self._current()).texts:
+    def resembled_by(self, claims: Sequence[Claim], least_overlaps: Sequence[float]) -> list[bool]:
+        """The encoder is dear, so it sees only claims that have this much in words with a checked one."""
+        if not claims or not len((known := self._current()).vectors):
             return [False] * len(claims)
+        overlap = cache(lambda text: known.words.greatest(_words(normalise(text))))
+        may_resemble = [
+            not least or any(overlap(text) >= least for text in (claim.context, claim.text) if text)
+            for claim, least in zip(claims, least_overlaps, strict=True)
+        ]
+        answers = iter(self._by_meaning(known, list(compress(claims, may_resemble))))
+        return [may and next(answers) for may in may_resemble]
+
+    def _by_meaning(self, known: _Snapshot, claims: Sequence[Claim]) -> list[bool]:
         sentences = [normalise(claim.text) for claim in claims]
         vectors = self._encoder.encode(sentences)
         near = list(_neighbours(known, sentences, vectors))
@@ -77,7 +89,8 @@ class KnownClaims:
                     for entry in self._index.checked_claims():
                         vectors.append(entry.vector)
                         texts.append(f"{entry.evidence.title}\n{entry.evidence.text}")
-                    self._snapshot = _Snapshot(revision, np.array(vectors, np.float32), texts)
+                    words = WordOverlap(texts, self._snapshot.words)
+                    self._snapshot = _Snapshot(revision, np.array(vectors, np.float32), words)
                 self._next_refresh = time.monotonic() + REFRESH_SECONDS
             return self._snapshot
 
@@ -90,23 +103,21 @@ def _least_resemblance(claim: Claim) -> float:
     return CLOSE_RESEMBLANCE if _is_speech(claim) or claim.text.endswith("?") else RESEMBLANCE
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(terms(text.replace(HANDLE, " ")))
+
+
 def _neighbours(known: _Snapshot, texts: Sequence[str], vectors: Vectors) -> Iterator[_Neighbours]:
-    count = min(_CANDIDATES, len(known.texts))
     for start in range(0, len(texts), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)
         for text, cosines in zip(texts[block], vectors[block] @ known.vectors.T, strict=True):
-            words = frozenset(terms(text.replace(HANDLE, " ")))
-            best = float(cosines.max())
-            if best + WORD_WEIGHT * len(words) < RESEMBLANCE:
-                yield _Neighbours(best, {})
-                continue
+            words = _words(text)
+            rows = np.flatnonzero(cosines >= RESEMBLANCE - WORD_WEIGHT * len(words))
+            if len(rows) > _CANDIDATES:
+                rows = rows[np.argpartition(cosines[rows], -_CANDIDATES)[-_CANDIDATES:]]
             scores = {
-                row: float(cosines[row]) + WORD_WEIGHT * len(words & _words(known.texts[row]))
-                for row in np.argpartition(cosines, -count)[-count:].tolist()
+                row: float(cosines[row]) + WORD_WEIGHT * known.words.shared(words, row)
+                for row in rows.tolist()
             }
-            yield _Neighbours(best, {row: score for row, score in scores.items() if score >= RESEMBLANCE})
-
-
-@lru_cache(maxsize=4_096)
-def _words(checked_claim: str) -> frozenset[str]:
-    return frozenset(terms(checked_claim))
+            resembled = {row: score for row, score in scores.items() if score >= RESEMBLANCE}
+            yield _Neighbours(float(cosines.max()), resembled)
