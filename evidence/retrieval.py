@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .index import Candidates, Entry, EvidenceIndex, TextEncoder, Vectors, cosine
+from .index import Candidates, Entry, EvidenceIndex, TextEncoder, Vectors, cosines
 
 RANK_CONSTANT = 60  # of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
 MIN_DEPTH = 20
@@ -47,7 +47,6 @@ def fuse(candidates: Candidates, vector: Vectors) -> list[Hit]:
             entries[entry.key] = entry
             scores[entry.key] = scores.get(entry.key, 0.0) + 1 / (RANK_CONSTANT + rank)
     bm25 = {entry.key: score for entry, score in candidates.by_words}
-    hits = [
-        Hit(entry, scores[key], cosine(entry, vector), bm25.get(key, 0.0)) for key, entry in entries.items()
-    ]
-    return sorted(hits, key=lambda hit: (-hit.score, -hit.cosine, hit.entry.key))
+    nearness = dict(zip(entries, cosines(list(entries.values()), vector), strict=True))
+    order = sorted(entries, key=lambda key: (-scores[key], -nearness[key], key))
+    return [Hit(entries[key], scores[key], nearness[key], bm25.get(key, 0.0)) for key in order]

@@ -40,6 +40,12 @@ def diff(pair: Pair) -> tuple[Comparison, ...]:
     return tuple(found.values())
 
 
+def differs_but_for_names(pair: Pair) -> bool:
+    """Finding names is most of a diff's cost, and these aspects need none."""
+    aspects = (_figures, compare_periods, _medium, _polarity, _stance)
+    return not all(comparison.agrees for compare in aspects for comparison in compare(pair))
+
+
 def _figures(pair: Pair) -> Iterator[Comparison]:
     stated = [*pair.said.figures, *pair.post.figures]
     theirs, ours = without(pair.checked.figures, stated), pair.added_figures

@@ -8,12 +8,11 @@ from ...evidence.ratings import UNRATED
 from ...schemas.matches import Match
 from .finding import Case, Finding
 from .match_curves import shipped_curves
-from .match_reading import MatchReader, Reading
+from .match_reading import RELATED_COSINE, MatchReader, Reading
 from .stance import denies
 from .tools import Tools
 
 SAME_CLAIM = 0.85  # the least chance that the post asserts the checked claim
-_RELATED_COSINE = 0.62  # from which a fact-check that decides nothing is worth explaining
 _DENIAL = 0.8  # the least probability of contradiction
 _NO_MORE = 0.7  # the least probability that a true claim covers all that the post says
 
@@ -41,10 +40,13 @@ class FactCheckMatch:
         return [self._finding(each) for each in candidates]
 
     def _find_the_same(self, candidates: Sequence[_Candidate]) -> None:
-        self._reader.weigh([candidate.reading for candidate in candidates])
+        chance = shipped_curves().asserting.chance
+        self._reader.weigh(
+            [each.reading for each in candidates], lambda features: chance(features) >= SAME_CLAIM
+        )
         for candidate in candidates:
             if features := candidate.reading.features:
-                candidate.confidence = shipped_curves().asserting.chance(features)
+                candidate.confidence = chance(features)
             if candidate.confidence >= SAME_CLAIM:
                 candidate.relation = "same"
         # To be true, a post must also say no more than what was found true.
@@ -59,7 +61,7 @@ class FactCheckMatch:
         for candidate in candidates:
             pair = candidate.reading.pair
             aspects = {comparison.aspect for comparison in candidate.reading.differences}
-            if aspects and aspects <= {"polarity", "stance"} and candidate.reading.cosine >= _RELATED_COSINE:
+            if aspects and aspects <= {"polarity", "stance"} and candidate.reading.cosine >= RELATED_COSINE:
                 if denies(pair.claim, pair.checked.text):
                     candidate.relation = "denies"
                 elif aspects == {"polarity"}:
@@ -71,7 +73,7 @@ class FactCheckMatch:
                     candidate.relation = "denies"
 
     def _finding(self, candidates: Sequence[_Candidate]) -> Finding | None:
-        shown = [c for c in candidates if c.relation != "related" or c.reading.cosine >= _RELATED_COSINE]
+        shown = [c for c in candidates if c.relation != "related" or c.reading.cosine >= RELATED_COSINE]
         if not shown:
             return None
         shown.sort(key=lambda candidate: ("same", "denies", "related").index(candidate.relation))

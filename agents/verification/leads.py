@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...evidence.index import Entry, Vectors, cosine
 from ...evidence.passages import encoded_text, split_document
 from ...evidence.retrieval import Hit
@@ -32,7 +30,7 @@ class LeadFinder:
     def cases(self, claims: Sequence[Claim]) -> list[Case]:
         sentences = [normalise(claim.text) for claim in claims]
         vectors = self._encoder.encode(sentences)
-        fact_checks = self.fact_checks(claims, QUICK, dict(zip(sentences, vectors, strict=True)))
+        fact_checks = self.fact_checks(claims, QUICK)
         passages = self._retriever.search(sentences, _DEPTH, fact_checks=False, vectors=vectors)
         return [
             Case(
@@ -43,11 +41,9 @@ class LeadFinder:
             for claim, checks, vector, hits in zip(claims, fact_checks, vectors, passages, strict=True)
         ]
 
-    def fact_checks(
-        self, claims: Sequence[Claim], effort: Effort, encoded: dict[str, Vectors] | None = None
-    ) -> list[list[Hit]]:
+    def fact_checks(self, claims: Sequence[Claim], effort: Effort) -> list[list[Hit]]:
         """A hit's score is the chance that the fact-check is about the claim's post."""
-        searches = self.searches(claims, encoded or {})
+        searches = self.searches(claims)
         leads = [
             leads_of(claim, each, effort.leads, effort.least_cosine)
             for claim, each in zip(claims, searches, strict=True)
@@ -67,16 +63,14 @@ class LeadFinder:
         leads = leads_of(claim, [Search(text, vector, hits)], THOROUGH.leads, THOROUGH.least_cosine)
         return rank([text], [leads], THOROUGH, self._tools)[0][:MAX_EVIDENCE]
 
-    def searches(self, claims: Sequence[Claim], encoded: dict[str, Vectors]) -> list[list[Search]]:
+    def searches(self, claims: Sequence[Claim]) -> list[list[Search]]:
         """A fact-check is often about a whole post, so the sentence and its context both search for one."""
         texts = [[searchable(text) for text in (claim.text, claim.context) if text] for claim in claims]
         queries = list(dict.fromkeys(text for each in texts for text in each))
-        fresh = [query for query in queries if query not in encoded]
-        vector = encoded | dict(zip(fresh, self._encoder.encode(fresh), strict=True))
-        vectors = np.array([vector[query] for query in queries], np.float32)
+        vectors = self._encoder.encode(queries)
         found = self._retriever.search(queries, _DEPTH, fact_checks=True, vectors=vectors)
-        hits = dict(zip(queries, found, strict=True))
-        return [[Search(text, vector[text], hits[text]) for text in each] for each in texts]
+        by_text = {each[0]: Search(*each) for each in zip(queries, vectors, found, strict=True)}
+        return [[by_text[text] for text in each] for each in texts]
 
     def case_among(self, claim: Claim, documents: Sequence[Evidence]) -> Case:
         """The case of a claim that comes with its evidence, so that nothing is searched for."""

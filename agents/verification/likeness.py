@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from statistics import fmean
 from typing import NamedTuple
 
-from ...evidence.index import Vectors, cosine
+from ...evidence.index import Vectors, cosines
 from ...evidence.retrieval import Hit
 from ...evidence.words import terms
 from ...schemas import Claim, Evidence
@@ -59,12 +58,15 @@ def leads_of(claim: Claim, searches: Sequence[Search], most: int, least_cosine: 
     for search in searches:
         best = max((hit.bm25 for hit in search.hits), default=0.0) or 1.0
         bm25_shares.append({hit.entry.key: hit.bm25 / best for hit in search.hits})
+    hits = {hit.entry.key: hit for search in reversed(searches) for hit in search.hits}
+    entries = [hit.entry for hit in hits.values()]
     leads = []
-    for key, hit in {hit.entry.key: hit for search in reversed(searches) for hit in search.hits}.items():
-        cosines = [cosine(hit.entry, search.vector) for search in searches]
-        if max(cosines) >= least_cosine:
-            features = {"cosine": fmean(cosines), "bm25": fmean(each.get(key, 0) for each in bm25_shares)}
-            leads.append(Lead(Hit(hit.entry, 0.0, cosines[0], hit.bm25), features))
+    for (key, hit), *near in zip(
+        hits.items(), *(cosines(entries, each.vector) for each in searches), strict=True
+    ):
+        if max(near) >= least_cosine:
+            features = {"cosine": _mean(near), "bm25": _mean([each.get(key, 0) for each in bm25_shares])}
+            leads.append(Lead(Hit(hit.entry, 0.0, near[0], hit.bm25), features))
     leads.sort(key=lambda lead: (-lead.features["cosine"] - lead.features["bm25"] / 2, lead.hit.entry.key))
     del leads[most:]
     articles = [article_of(lead.hit.entry.evidence) for lead in leads]
@@ -73,11 +75,15 @@ def leads_of(claim: Claim, searches: Sequence[Search], most: int, least_cosine: 
     speaker = frozenset(terms(claim.speaker or ""))
     for lead, article in zip(leads, articles, strict=True):
         overlaps = [_overlap(query, article, counts) for query in queries]
-        lead.features.update({name: fmean(each[name] for each in overlaps) for name in overlaps[0]})
+        lead.features.update({name: _mean([each[name] for each in overlaps]) for name in overlaps[0]})
         lead.features.update(
             _recency(claim, lead.hit.entry.evidence), speaker=share(speaker, article.anywhere)
         )
     return leads
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)
 
 
 def _overlap(query: Sequence[str], article: Article, counts: Counter[str]) -> Features:

@@ -1,17 +1,18 @@
 """Reads a post against the fact-checks near it, and measures how far it says what each one checked."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
 
 from ...evidence.retrieval import Hit
 from ...evidence.words import terms
-from ...models.entailment import Inference
 from ...models.sentences import split_sentences
 from ...schemas import Claim, Label
 from ...schemas.matches import Comparison
 from . import wording
-from .claim_diff import diff
+from .claim_diff import diff, differs_but_for_names
 from .finding import Case
 from .gist import cased_like, gist, headline, news_dates
 from .likeness import article_of, share
@@ -22,12 +23,12 @@ from .ranking import relevance_pair
 from .statements import day_of, words_of
 from .tools import Tools
 
+RELATED_COSINE = 0.62  # from which a fact-check that decides nothing is worth explaining
 _CANDIDATES = 3
 _LEAST_NEARNESS = 0.9  # the cosine, plus the share of the checked claim's words that the post has
 _LEAST_RELEVANCE = -1.0  # the cross-encoder's logit
 _SOME_CONTRADICTION = 0.1
 _MOST = 0.75  # of the words of a title that asks whether the claim is true
-_SURE = 0.95  # an entailment after which no other reading is tried
 
 
 @dataclass
@@ -50,61 +51,88 @@ class Reading:
         return gist(checked, self.pair.post.words | words_of(self.pair.fact_check.title), dates)
 
 
+class _Near(NamedTuple):
+    case: int
+    claim: Claim
+    hit: Hit
+    texts: list[tuple[str, date | None]]  # the sentence, its post and the checked claim
+
+
 class MatchReader:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
 
     def compare(self, cases: Sequence[Case]) -> list[list[Reading]]:
-        """The claim diffs, which need no large model."""
+        """The claim diffs, which need no large model. One that is neither near nor the same is left out."""
         near = [
-            (number, case.claim, hit)
+            _Near(number, case.claim, hit, _dated_texts(case.claim, hit))
             for number, case in enumerate(cases)
             for hit in [hit for hit in case.fact_checks if _is_near(case.claim, hit)][:_CANDIDATES]
         ]
+        far = [each for each in near if each.hit.cosine < RELATED_COSINE]
+        differing = map(differs_but_for_names, self._pairs(far, with_names=False))
+        near = [each for each in near if each.hit.cosine >= RELATED_COSINE or not next(differing)]
         readings: list[list[Reading]] = [[] for _ in cases]
-        texts = []
-        for _, claim, hit in near:
-            check = hit.entry.evidence
-            day = day_of(check.claim_date or check.date)
-            checked = wording.checked(check.text, day)
-            whole = claim.context if claim.context and _speaks_for_its_post(claim, hit) else claim.text
-            texts += [(_worded(text, checked, claim), claim.day) for text in (claim.text, whole)]
-            texts.append((checked, day))
-        statements = iter(self._tools.statement_reader.read(texts) if texts else ())
-        for number, claim, hit in near:
-            check = hit.entry.evidence
-            pair = Pair(claim, next(statements), next(statements), next(statements), check)
-            label = self._tools.ratings.label(check.rating or "")
-            readings[number].append(Reading(pair, label, hit.cosine, diff(pair)))
+        for each, pair in zip(near, self._pairs(near, with_names=True), strict=True):
+            label = self._tools.ratings.label(pair.fact_check.rating or "")
+            readings[each.case].append(Reading(pair, label, each.hit.cosine, diff(pair)))
         return readings
 
-    def weigh(self, readings: Sequence[Reading]) -> None:
-        """Gives features to those that may be the same claim."""
+    def _pairs(self, near: Sequence[_Near], *, with_names: bool) -> list[Pair]:
+        if not near:
+            return []
+        texts = [text for each in near for text in each.texts]
+        read = iter(self._tools.statement_reader.read(texts, with_names=with_names))
+        return [
+            Pair(each.claim, next(read), next(read), next(read), each.hit.entry.evidence) for each in near
+        ]
+
+    def weigh(
+        self, readings: Sequence[Reading], is_enough: Callable[[Features], bool] = lambda _: True
+    ) -> None:
+        """Gives features to those that may be the same claim. Entailment is asked only if it can matter."""
         if not readings:
             return
         pairs = [relevance_pair(reading.pair.post.text, reading.pair.fact_check) for reading in readings]
-        scored = zip(readings, self._tools.reranker.score(pairs), strict=True)
-        for reading, relevance in scored:
-            if relevance >= _LEAST_RELEVANCE:
-                reading.features = _features(reading, relevance, *self._inferences(reading))
+        hopeful = [
+            (reading, relevance)
+            for reading, relevance in zip(readings, self._tools.reranker.score(pairs), strict=True)
+            if relevance >= _LEAST_RELEVANCE and is_enough(_features(relevance, contradiction=0))
+        ]
+        if not hopeful:
+            return
+        inferences = self._tools.entailment.infer([(each.pair.post.text, each.gist) for each, _ in hopeful])
+        for (reading, relevance), inference in zip(hopeful, inferences, strict=True):
+            features = _features(relevance, inference.contradiction)
+            may_be = inference.contradiction <= _SOME_CONTRADICTION and is_enough(features)
+            if may_be and (inference.entailment >= 0.5 or self._has_other_grounds(reading)):
+                reading.features = features
 
-    def _inferences(self, reading: Reading) -> tuple[Inference, float]:
-        """To be false a post must say all that was found false: the claim, or its short form in the title."""
+    def _has_other_grounds(self, reading: Reading) -> bool:
+        """To be false a post must say all that was found false: the claim, or its short form in the title.
+
+        Likeness alone would also fit a post that has only the true half of a claim.
+        """
         pair, infer = reading.pair, self._tools.entailment.infer
-        [inference] = infer([(pair.post.text, reading.gist)])
-        if inference.entailment < _SURE and pair.said != pair.post:
-            [alone] = infer([(pair.said.text, reading.gist)])
-            inference = inference._replace(entailment=max(inference.entailment, alone.entailment))
+        if _answers_the_title(pair):
+            return True
+        if pair.said != pair.post and infer([(pair.said.text, reading.gist)])[0].entailment >= 0.5:
+            return True
         title = headline(pair.fact_check.title, pair.checked.text)
-        if inference.entailment >= _SURE or not title:
-            return inference, 0.0
-        by_title = infer([(pair.post.text, title)])[0].entailment
-        if by_title < 0.5:
-            return inference, 0.0
+        if not title or infer([(pair.post.text, title)])[0].entailment < 0.5:
+            return False
         # A title may be the correction, so it must follow from the claim. A question need only fit it.
         [fit] = infer([(pair.checked.text, title)])
         asks_it = pair.fact_check.title.endswith("?") and fit.contradiction <= _SOME_CONTRADICTION
-        return inference, by_title if asks_it or fit.entailment >= 0.5 else 0.0
+        return asks_it or fit.entailment >= 0.5
+
+
+def _dated_texts(claim: Claim, hit: Hit) -> list[tuple[str, date | None]]:
+    check = hit.entry.evidence
+    day = day_of(check.claim_date or check.date)
+    checked = wording.checked(check.text, day)
+    whole = claim.context if claim.context and _speaks_for_its_post(claim, hit) else claim.text
+    return [*((_worded(text, checked, claim), claim.day) for text in (claim.text, whole)), (checked, day)]
 
 
 def _worded(text: str, checked: str, claim: Claim) -> str:
@@ -128,15 +156,13 @@ def _log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
-def _features(reading: Reading, relevance: float, inference: Inference, by_title: float) -> Features:
-    """None without grounds: likeness alone would also fit a post that has only the true half of a claim."""
-    pair, entailment = reading.pair, max(inference.entailment, by_title)
+def _features(relevance: float, contradiction: float) -> Features:
+    return {"contradiction": _log_odds(contradiction), "relevance": relevance}
+
+
+def _answers_the_title(pair: Pair) -> bool:
     article, title = article_of(pair.fact_check), pair.fact_check.title
+    if not (title.endswith("?") and headline(title, "")):
+        return False
     of_title = share(article.title, frozenset(terms(pair.post.text)))
-    of_sentence = share(frozenset(terms(pair.said.text)), article.anywhere)
-    answers_the_title = (
-        title.endswith("?") and headline(title, "") and of_title >= _MOST and of_sentence >= 0.5
-    )
-    if inference.contradiction > _SOME_CONTRADICTION or not (entailment >= 0.5 or answers_the_title):
-        return {}
-    return {"contradiction": _log_odds(inference.contradiction), "relevance": relevance}
+    return of_title >= _MOST and share(frozenset(terms(pair.said.text)), article.anywhere) >= 0.5

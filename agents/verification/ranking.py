@@ -18,11 +18,12 @@ class Effort(NamedTuple):
     leads: int
     reranked: int
     doubt: tuple[float, float]  # the chances of the best lead between which re-ranking can matter
+    rival: float  # the least share of the best lead's chance that gets another re-ranked with it
 
 
 # Most claims in a stream have no fact-check, and the cross-encoder is dear.
-QUICK = Effort(least_cosine=0.42, leads=12, reranked=5, doubt=(0.25, 0.9))
-THOROUGH = Effort(least_cosine=-1.0, leads=30, reranked=8, doubt=(0.0, 1.0))
+QUICK = Effort(least_cosine=0.42, leads=12, reranked=5, doubt=(0.25, 0.9), rival=0.15)
+THOROUGH = Effort(least_cosine=-1.0, leads=30, reranked=8, doubt=(0.0, 1.0), rival=0.0)
 
 
 class Ranked(NamedTuple):
@@ -47,16 +48,22 @@ def rank(
     """Each post's leads, with their chances as their scores."""
     curves = shipped_curves()
     rankings = [ranked(each, curves.ranking) for each in leads]
-    low, high = effort.doubt
     doubtful = {
-        number: [pair.lead for pair in ranking[: effort.reranked]]
-        for number, ranking in enumerate(rankings)
-        if len(ranking) > 1 and low <= ranking[0].chance <= high
+        n: rivals for n, ranking in enumerate(rankings) if len(rivals := _rivals(ranking, effort)) > 1
     }
     if doubtful:
         pairs = [relevance_pair(posts[n], lead.hit.entry.evidence) for n in doubtful for lead in doubtful[n]]
         scores = iter(tools.reranker.score(pairs))
-        for number, best in doubtful.items():
-            scored = [Lead(lead.hit, lead.features | {"relevance": next(scores)}) for lead in best]
-            rankings[number] = ranked(scored, curves.reranking)
+        for number, rivals in doubtful.items():
+            scored = [Lead(lead.hit, lead.features | {"relevance": next(scores)}) for lead in rivals]
+            best = ranked(scored, curves.reranking)
+            rest = rankings[number][len(best) : effort.reranked]
+            rankings[number] = [*best, *(Ranked(lead, min(own, best[-1].chance)) for lead, own in rest)]
     return [[replace(lead.hit, score=chance) for lead, chance in ranking] for ranking in rankings]
+
+
+def _rivals(ranking: Sequence[Ranked], effort: Effort) -> list[Lead]:
+    low, high = effort.doubt
+    if not ranking or not low <= ranking[0].chance <= high:
+        return []
+    return [lead for lead, chance in ranking[: effort.reranked] if chance >= effort.rival * ranking[0].chance]

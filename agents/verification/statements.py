@@ -113,13 +113,16 @@ class StatementReader:
         self._quantities = quantities
         self._names = names
 
-    def read(self, dated_texts: Sequence[tuple[str, date | None]]) -> list[Statement]:
+    def read(
+        self, dated_texts: Sequence[tuple[str, date | None]], *, with_names: bool = True
+    ) -> list[Statement]:
         distinct = list(dict.fromkeys(dated_texts))
         texts = [text for text, _ in distinct]
         quantities = self._quantities.find(texts, [day for _, day in distinct])
+        all_names = self._names.find(texts) if with_names else [()] * len(texts)
         statements = {
             (text, day): Statement(text, day, words_of(text), names, found)
-            for (text, day), names, found in zip(distinct, self._names.find(texts), quantities, strict=True)
+            for (text, day), names, found in zip(distinct, all_names, quantities, strict=True)
         }
         return [statements[dated_text] for dated_text in dated_texts]
 

@@ -43,7 +43,7 @@ def fit_rankers(data: Path, resources: Resources) -> tuple[Linear, Linear]:
     posts += planted_and_chatter(data, "train")[1][:CHATTER_POSTS]
     claims = [as_claim(row) for row in posts]
     choices = []
-    for row, claim, (search,) in zip(posts, claims, LeadFinder(resources).searches(claims, {}), strict=True):
+    for row, claim, (search,) in zip(posts, claims, LeadFinder(resources).searches(claims), strict=True):
         right = set(row.get("matches", ()))
         others = [hit for hit in search.hits if hit.entry.evidence.id not in right]
         for hits, weight in ((search.hits, 1.0), (others, 0.3 if right else 0.0)):
