@@ -36,7 +36,8 @@ class _Claim:
     gist: Gist
     verdict_id: str
     narrative_id: str | None
-    meaning: Vector | None = None
+    meaning: Vector
+    compared_up_to: int = 0  # a mark of the known wordings
 
 
 class _OvertakenError(Exception):
@@ -61,14 +62,23 @@ class Grouper:
         gists = [gist_of(verdict, self._lexicon) for verdict in verdicts]
         ids = [digest(scope, *(w for w in words_in(text) if w not in FILLERS)) for text, scope in gists]
         found = {id_: self._known.used(each).narrative_id for id_, each in self._known.get(ids).items()}
-        claims: dict[str, _Claim] = {}
+        new: dict[str, tuple[Gist, Verdict]] = {}
         for id_, gist, verdict in zip(ids, gists, verdicts, strict=True):
             if id_ not in found:
-                claims.setdefault(id_, _Claim(id_, gist, verdict.id, verdict.narrative_id))
+                new.setdefault(id_, (gist, verdict))
+        claims = self._claims(new)
         if claims:
-            self._place(list(claims.values()))
-        found |= {id_: claim.narrative_id or id_ for id_, claim in claims.items()}
+            self._place(claims)
+        found |= {claim.id: claim.narrative_id or claim.id for claim in claims}
         return [verdict.narrative_id or found[id_] for id_, verdict in zip(ids, verdicts, strict=True)]
+
+    def _claims(self, new: dict[str, tuple[Gist, Verdict]]) -> list[_Claim]:
+        texts = [respelt(gist.text, self._lexicon) for gist, _ in new.values()]
+        meanings = self._tools.encoder.encode(texts) if texts else ()
+        return [
+            _Claim(id_, gist, verdict.id, verdict.narrative_id, meaning)
+            for (id_, (gist, verdict)), meaning in zip(new.items(), meanings, strict=True)
+        ]
 
     def _place(self, claims: Sequence[_Claim]) -> None:
         """One worker at a time starts narratives, or two would each start one for the same claim.
@@ -112,12 +122,13 @@ class Grouper:
         if claim.narrative_id:
             self._learn(claim, steps=0)
             return True
-        if wording := self._in_the_same_words(claim.gist):
+        after, claim.compared_up_to = claim.compared_up_to, self._known.mark
+        if wording := self._in_the_same_words(claim.gist, after):
             claim.narrative_id = self._known.used(wording).narrative_id
             if _untidiness(text, lexicon) < _untidiness(wording.text, lexicon):
                 self._learn(claim, wording.steps)
             return True
-        near = self._known.meant_like(self._meaning(claim), scope, NEAR)
+        near = self._known.meant_like(claim.meaning, scope, NEAR, after)
         possible = [each for each in near if self._sameness.could_be_one(text, each[0].text)]
         possible.sort(key=lambda each: self._sameness.seem_opposed(text, each[0].text))
         for wording, cosine in possible[:_COMPARISONS]:
@@ -127,20 +138,15 @@ class Grouper:
                 return True
         return False
 
-    def _in_the_same_words(self, gist: Gist) -> Wording | None:
+    def _in_the_same_words(self, gist: Gist, after: int) -> Wording | None:
         """Or with one more clause on either side: the other has shown that the rest is a claim."""
-        lexicon, alike = self._lexicon, self._known.spelt_like(*gist)
+        lexicon, alike = self._lexicon, self._known.spelt_like(*gist, after)
         pairs = chain(
             ((gist.text, each.text, each) for each in alike),
             ((main, each.text, each) for main in main_clauses(gist.text, lexicon) for each in alike),
             ((gist.text, main, each) for each in alike for main in main_clauses(each.text, lexicon)),
         )
         return next((each for ours, theirs, each in pairs if are_the_same_words(ours, theirs, lexicon)), None)
-
-    def _meaning(self, claim: _Claim) -> Vector:
-        if claim.meaning is None:
-            (claim.meaning,) = self._tools.encoder.encode([respelt(claim.gist.text, self._lexicon)])
-        return claim.meaning
 
     def _learn(self, claim: _Claim, steps: int) -> None:
         self._known.draft(
@@ -150,7 +156,7 @@ class Grouper:
                 verdict_id=claim.verdict_id,
                 text=claim.gist.text,
                 scope=claim.gist.scope,
-                vector=packed(self._meaning(claim)) if steps < _MOST_STEPS else None,
+                vector=packed(claim.meaning) if steps < _MOST_STEPS else None,
                 steps=steps,
             )
         )

@@ -36,11 +36,18 @@ class KnownWordings:
             self._at_hand |= self._shelf.get(missing)
         return {id_: self._at_hand[id_] for id_ in ids if id_ in self._at_hand}
 
-    def spelt_like(self, text: str, scope: str) -> list[Wording]:
-        return self._still_there(self._neighbours.spelt_like(text, _SPELT_ALIKE, _CANDIDATES), scope)
+    @property
+    def mark(self) -> int:
+        """A search `after` it finds only the wordings that have come into use since."""
+        return self._neighbours.added
 
-    def meant_like(self, meaning: Vector, scope: str, least: float) -> list[tuple[Wording, float]]:
-        cosines = self._neighbours.meant_like(meaning, least, _CANDIDATES)
+    def spelt_like(self, text: str, scope: str, after: int) -> list[Wording]:
+        return self._still_there(self._neighbours.spelt_like(text, _SPELT_ALIKE, _CANDIDATES, after), scope)
+
+    def meant_like(
+        self, meaning: Vector, scope: str, least: float, after: int
+    ) -> list[tuple[Wording, float]]:
+        cosines = self._neighbours.meant_like(meaning, least, _CANDIDATES, after)
         return [(wording, cosines[wording.id]) for wording in self._still_there(cosines, scope)]
 
     def used(self, wording: Wording) -> Wording:

@@ -45,7 +45,8 @@ class Neighbours:
         self._meanings = np.zeros((capacity, DIMENSIONS), np.float32)
         self._sketches = np.zeros((capacity, _SKETCH), np.float32)
         self._kept_until = np.zeros(capacity, np.int64)
-        self._added = 0
+        self._added_as = np.zeros(capacity, np.int64)
+        self.added = 0  # a search can be kept to those that came after some count
 
     def __len__(self) -> int:
         return len(self._places)
@@ -64,25 +65,27 @@ class Neighbours:
             if self._places.get(self._ids[place]) == place:
                 del self._places[self._ids[place]]
             self._ids[place] = id_
-        self._added += 1
-        self._places[id_], self._kept_until[place] = place, self._added
+        self.added += 1
+        self._places[id_], self._kept_until[place] = place, self.added
+        self._added_as[place] = self.added
         self._sketches[place], self._meanings[place] = sketch(text), 0 if meaning is None else meaning
 
     def mark_used(self, id_: str) -> None:
-        self._kept_until[self._places[id_]] = self._added + 10 * self._capacity
+        self._kept_until[self._places[id_]] = self.added + 10 * self._capacity
 
     def drop(self, id_: str) -> None:
         if (place := self._places.pop(id_, None)) is not None:
             self._meanings[place], self._sketches[place], self._kept_until[place] = 0, 0, 0
 
-    def spelt_like(self, text: str, least: float, most: int) -> dict[str, float]:
-        return self._nearest(self._sketches, sketch(text), least, most)
+    def spelt_like(self, text: str, least: float, most: int, after: int = 0) -> dict[str, float]:
+        return self._nearest(self._sketches, sketch(text), least, most, after)
 
-    def meant_like(self, meaning: Vector, least: float, most: int) -> dict[str, float]:
-        return self._nearest(self._meanings, meaning, least, most)
+    def meant_like(self, meaning: Vector, least: float, most: int, after: int = 0) -> dict[str, float]:
+        return self._nearest(self._meanings, meaning, least, most, after)
 
-    def _nearest(self, rows: Vector, query: Vector, least: float, most: int) -> dict[str, float]:
-        cosines = np.einsum("ij,j->i", rows[: len(self._ids)], query)  # BLAS's threads would rob the models
-        places = np.flatnonzero(cosines >= least)
-        best = places[np.argsort(-cosines[places], kind="stable")[:most]]
-        return {self._ids[place]: float(cosines[place]) for place in best}
+    def _nearest(self, rows: Vector, query: Vector, least: float, most: int, after: int) -> dict[str, float]:
+        places = np.flatnonzero(self._added_as > after)
+        cosines = (rows[places] if after else rows[: len(places)]) @ query
+        near = np.flatnonzero(cosines >= least)
+        best = near[np.argsort(-cosines[near], kind="stable")[:most]]
+        return {self._ids[places[number]]: float(cosines[number]) for number in best}
