@@ -2,26 +2,36 @@
 
 import logging
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
 
+from ..agents import quantities
 from ..agents.stage import Routed, Stage, process_isolating
+from ..models.sessions import usable_cores
 from ..schemas import DeadLetter, Post, Receipt, Topic, UnavailableError, Verdict
 from ..schemas.base import now
+from .batching import batches
 from .funnel import Funnel
 from .resources import Resources
 from .topology import TOPOLOGY, Row
 from .upkeep import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
+_Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
-_BATCH_POSTS = 256
-_BATCH_CHARS = 24_000
-_SLOW_SOURCE_SECONDS = 0.25
+_FIRST_AFTER_FILTERS = [row.name for row in TOPOLOGY].index(quantities.NAME)
+_FILTERS, _AFTER_FILTERS = TOPOLOGY[:_FIRST_AFTER_FILTERS], TOPOLOGY[_FIRST_AFTER_FILTERS:]
 _OUTAGE_WAITS = (1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)  # seconds: five minutes in all
 
 log = logging.getLogger(__name__)
+
+
+class _Begun(NamedTuple):
+    posts: list[Post]
+    letters: list[DeadLetter]
+    filtered: Future[list[Routed]] | None  # None if the filters have yet to start
 
 
 class LocalRunner:
@@ -29,81 +39,89 @@ class LocalRunner:
         self.funnel = Funnel()
         self._stages = {row.name: row.build(resources) for row in TOPOLOGY}
         self._upkeep = Upkeep(resources)
+        self._has_cores = (resources.threads or usable_cores()) > 1
 
     def run(self, items: Iterable[Post | DeadLetter | None]) -> Iterator[Event]:
         """Each event is stored before it is yielded. `None` says that the input is idle.
 
-        Upkeep goes on between batches, and the revisions that it makes are events too. At the end of the
-        input, the alerts that are due are sent.
+        While the input is ahead, a second thread filters one batch as this one verifies the last. All that
+        came before a `None` is done before more is asked for. Upkeep goes on between batches, and the
+        revisions that it makes are events too. At the end of the input, the alerts that are due are sent.
         """
-        with self._upkeep.delivering():
-            for batch in _batches(items):
+        begun: deque[_Begun] = deque()
+        with self._upkeep.delivering(), ThreadPoolExecutor(1, "filters") as filters:
+            for batch, is_full in batches(items):
+                runs_ahead = is_full and self._has_cores
                 if batch:
-                    yield from self._events(batch)
+                    begun.append(self._begin(batch, filters if runs_ahead or begun else None))
+                while len(begun) > runs_ahead:
+                    yield from self._finish(begun.popleft())
                 yield from self._upkeep.run_due()
             self._upkeep.finish()
 
-    def _events(self, batch: Sequence[Post | DeadLetter]) -> list[Event]:
-        posts = [_received(item) for item in batch if isinstance(item, Post)]
-        letters = [item for item in batch if isinstance(item, DeadLetter)]
-        self.funnel.posts += len(posts)
-        for letter in letters:
-            self.funnel.count(Routed(Topic.DEAD_LETTERS, letter))
-        return _in_input_order(self.walk({Topic.POSTS: posts, Topic.DEAD_LETTERS: letters}), posts)
-
     def walk(self, inputs: Mapping[Topic, Sequence[Any]]) -> list[Event]:
         """Take these records from their topics to the end of the cascade."""
-        topics: dict[Topic, list[Any]] = defaultdict(list, {topic: list(rs) for topic, rs in inputs.items()})
-        for row in TOPOLOGY:
-            records = topics[row.reads]
+        return self._events(inputs, self._outputs(TOPOLOGY, inputs, _through_outages))
+
+    def _begin(self, batch: Sequence[Post | DeadLetter], filters: ThreadPoolExecutor | None) -> _Begun:
+        posts = [_received(item) for item in batch if isinstance(item, Post)]
+        letters = [item for item in batch if isinstance(item, DeadLetter)]
+        # That thread does not wait out an outage, since Ctrl-C could not reach it.
+        filtered = filters and filters.submit(
+            self._outputs, _FILTERS, {Topic.POSTS: posts}, process_isolating
+        )
+        return _Begun(posts, letters, filtered)
+
+    def _finish(self, begun: _Begun) -> list[Event]:
+        posts, letters, filtered = begun
+        if filtered and not isinstance(filtered.exception(), UnavailableError):
+            outputs = filtered.result()
+        else:
+            outputs = self._outputs(_FILTERS, {Topic.POSTS: posts}, _through_outages)
+        outputs = [*(Routed(Topic.DEAD_LETTERS, letter) for letter in letters), *outputs]
+        outputs += self._outputs(_AFTER_FILTERS, _by_topic({}, outputs), _through_outages)
+        self.funnel.posts += len(posts)
+        return _in_input_order(self._events({}, outputs), posts)
+
+    def _outputs(
+        self, rows: Sequence[Row], inputs: Mapping[Topic, Sequence[Any]], process: _Process
+    ) -> list[Routed]:
+        outputs: list[Routed] = []
+        for row in rows:
+            records = [
+                *inputs.get(row.reads, ()),
+                *(each.record for each in outputs if each.topic is row.reads),
+            ]
             for start in range(0, len(records), row.batch_size):
-                batch = records[start : start + row.batch_size]
-                for output in _through_outages(row, self._stages[row.name], batch):
-                    self.funnel.count(output)
-                    topics[output.topic].append(output.record)
+                outputs += process(row.name, self._stages[row.name], records[start : start + row.batch_size])
+        return outputs
+
+    def _events(self, inputs: Mapping[Topic, Sequence[Any]], outputs: Sequence[Routed]) -> list[Event]:
+        for output in outputs:
+            self.funnel.count(output)
+        topics = _by_topic(inputs, outputs)
         return [*topics[Topic.DEAD_LETTERS], *topics[Topic.RECEIPTS], *topics[Topic.STORED]]
+
+
+def _by_topic(inputs: Mapping[Topic, Sequence[Any]], outputs: Sequence[Routed]) -> dict[Topic, list[Any]]:
+    topics: dict[Topic, list[Any]] = defaultdict(list, {topic: list(each) for topic, each in inputs.items()})
+    for topic, record in outputs:
+        topics[topic].append(record)
+    return topics
 
 
 def _received(post: Post) -> Post:
     return post if post.received_at else post.model_copy(update={"received_at": now()})
 
 
-def _through_outages(row: Row, stage: Stage[Any], batch: Sequence[Any]) -> list[Routed]:
+def _through_outages(name: str, stage: Stage[Any], batch: Sequence[Any]) -> list[Routed]:
     for wait in _OUTAGE_WAITS:
         try:
-            return process_isolating(row.name, stage, batch)
+            return process_isolating(name, stage, batch)
         except UnavailableError as error:
-            log.warning("%s: %s. Trying again in %d s.", row.name, error, wait)
+            log.warning("%s: %s. Trying again in %d s.", name, error, wait)
             time.sleep(wait)
-    return process_isolating(row.name, stage, batch)
-
-
-def _batches(items: Iterable[Post | DeadLetter | None]) -> Iterator[list[Post | DeadLetter]]:
-    """Batches start small and grow, so that the first verdicts come at once, as do those of a slow source.
-
-    An idle source gives empty ones.
-    """
-    batch: list[Post | DeadLetter] = []
-    size, chars, asked_at = 1, 0, time.monotonic()
-    try:
-        for item in items:
-            if item is not None:
-                batch.append(item)
-                chars += len(item.text if isinstance(item, Post) else item.payload)
-            is_slow = item is None or time.monotonic() - asked_at > _SLOW_SOURCE_SECONDS
-            if batch and (is_slow or len(batch) >= size or chars >= _BATCH_CHARS):
-                full, batch = batch, []
-                size, chars = min(2 * size, _BATCH_POSTS), 0
-                yield full
-            elif item is None:
-                yield []
-            asked_at = time.monotonic()
-    except Exception:
-        if batch:
-            yield batch  # what was read before the input failed still counts
-        raise
-    if batch:
-        yield batch
+    return process_isolating(name, stage, batch)
 
 
 def _in_input_order(events: list[Event], posts: Sequence[Post]) -> list[Event]:
