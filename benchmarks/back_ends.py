@@ -16,7 +16,7 @@ from claimstream.evidence.retrieval import Retriever
 from claimstream.schemas import Post
 from claimstream.streams import Monitor
 
-from .mix import planted_and_chatter, rows
+from .workload import planted_and_chatter, rows
 
 EVIDENCE = ("snopes/factchecks", "politifact/factchecks", "fever/corpus")
 BATCH = 32

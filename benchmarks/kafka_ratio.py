@@ -19,7 +19,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.mix import Row, planted_and_chatter, rows
+from benchmarks.workload import Row, planted_and_chatter, rows
 from claimstream.schemas import Topic
 from claimstream.streams import Monitor
 from claimstream.streams.readers import Defaults, read_posts
