@@ -12,6 +12,7 @@ from ..evidence.ratings import Ratings
 from ..evidence.statistics.ingest import add_series
 from ..evidence.statistics.series import Series
 from ..files import safe_text
+from ..files.source import display_name
 from ..schemas import Evidence
 from ..streams.resources import Resources
 from .options import EXIT_COULD_NOT_RUN, EXIT_REJECTED
@@ -62,7 +63,7 @@ def import_paths(
     groups = [(name, paths)] if name else [(collection_name(path), [path]) for path in paths]
     return exit_code(
         [
-            _import(resources, group, collection, name or str(group[0]), choices or Choices())
+            _import(resources, group, collection, name or display_name(group[0]), choices or Choices())
             for collection, group in groups
         ]
     )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from claimstream.cli.diagnosis import diagnose
 from claimstream.models.pretrained import ENCODER
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
@@ -81,3 +82,9 @@ def test_servers_that_are_up(doctor, monkeypatch, search_server, kafka_broker):
     assert checks["Search server"]["detail"].startswith("Elasticsearch")
     assert checks["Store"]["detail"] == "0 verdicts"
     assert "answers, but lacks" in checks["Kafka"]["detail"]
+
+
+def test_only_an_unknown_variable_is_called_ignored(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("CLAIMSTREAM_MODELS", str(tmp_path))
+    monkeypatch.setenv("CLAIMSTREAM_TREADS", "2")
+    assert next(diagnose(None)).detail == "Ignored: CLAIMSTREAM_TREADS"
