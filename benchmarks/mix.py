@@ -21,9 +21,14 @@ DEBATE = "inputs/transcripts/debate_2016-09-26.txt"
 
 def watch(home: Path, inputs: list[Path], output: Path) -> tuple[float, float]:
     """The run's seconds, start-up included, and its peak memory in GB."""
+    # Models and thresholds may be tried from the environment, but the fact-checks are in `home`.
+    settings = {
+        name: value for name, value in os.environ.items() if not name.startswith("CLAIMSTREAM_SEARCH_")
+    }
     started = time.monotonic()
     with output.open("wb") as lines:
-        process = subprocess.Popen([*COMMAND, "watch", "--json", "--home", home, *inputs], stdout=lines)
+        command = [*COMMAND, "watch", "--json", "--home", home, *inputs]
+        process = subprocess.Popen(command, stdout=lines, env=settings)
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit("claimstream watch failed")

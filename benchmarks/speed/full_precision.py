@@ -49,8 +49,9 @@ class Encoder:
 
 
 class Entailment:
-    def __init__(self, batch_size: int = 16) -> None:
-        self._model = _Model(AutoModelForSequenceClassification, ENTAILMENT.source, batch_size)
+    def __init__(self) -> None:
+        # On a processor, 8 pairs at a time are faster than 4 or 16.
+        self._model = _Model(AutoModelForSequenceClassification, ENTAILMENT.source, batch_size=8)
 
     def labels(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
         """`entailment`, `neutral` or `contradiction`, for each premise and hypothesis."""
