@@ -23,7 +23,7 @@ from claimstream.streams.kafka.publisher import Publisher
 from tests.support.deployment import Deployment
 from tests.support.kafka import KafkaBroker
 
-POSTS_FOR_FULL_LOAD = 80  # for each second of a benchmark's size
+POSTS_FOR_FULL_LOAD = 150  # for each second of a benchmark's size
 _MOST_POSTS = 1_000_000
 
 Schedule = list[tuple[float, Row]]  # each post, after the seconds from the start at which it is due

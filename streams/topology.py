@@ -127,3 +127,6 @@ TOPOLOGY = (
         batch_size=16,
     ),
 )
+
+# These use neither the parser nor the store, so they can run in a thread beside the rest.
+FILTERS = TOPOLOGY[: [row.name for row in TOPOLOGY].index(quantities.NAME)]

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import faust
 
@@ -28,10 +28,15 @@ T = TypeVar("T")
 RUNS_PER_BATCH = 8
 LONGEST_PAUSE_SECONDS = 5
 # Nothing interrupts a batch, so verification cuts its own to about this long.
-VERIFYING_TURN_SECONDS = 0.25
+VERIFYING_TURN_SECONDS = 0.5
 # Posts and receipts are many, and worth waiting for. Elsewhere a batch comes whole from the stage before.
 _TRICKLING = (Topic.POSTS, Topic.RECEIPTS)
 _SHARE_OF_WAIT_BETWEEN_STAGES = 0.1
+
+
+class ModelThread(NamedTuple):
+    executor: Executor
+    turns: Turns
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,6 @@ class Shared:
     """What the stages of one worker have in common."""
 
     settings: Settings
-    models: Executor
-    turns: Turns
     outbox: Outbox
     metrics: Metrics
     scratch: Path
@@ -83,7 +86,7 @@ class StageApp(faust.App):
     BootStrategy = _ConsumerOnly
     logger = logging.getLogger("faust")
 
-    def __init__(self, lane: Lane, handler: BatchHandler, shared: Shared) -> None:
+    def __init__(self, lane: Lane, handler: BatchHandler, thread: ModelThread, shared: Shared) -> None:
         row = lane.row
         self.lane, self.stage, self.settings = lane, row.name, shared.settings
         self.run_length = max(1, row.batch_size // RUNS_PER_BATCH)
@@ -91,7 +94,7 @@ class StageApp(faust.App):
         self._inbox = Inbox(row.batch_size, share * self.settings.kafka_batch_wait)
         self._batch_limit: float = self.run_length if lane.verifies else row.batch_size
         self._stores = set(row.writes) <= {Topic.STORED}
-        self._handler, self._shared = handler, shared
+        self._handler, self._thread, self._shared = handler, thread, shared
         self._failed = False
         super().__init__(
             group_name(self.settings, lane.name),
@@ -140,14 +143,14 @@ class StageApp(faust.App):
         records: list[Any] = []
 
         async def process() -> Handled | None:
-            async with shared.turns.turn(self.lane.name, self.lane.priority, self._inbox.is_ripe):
+            async with self._thread.turns.turn(self.lane.name, self.lane.priority, self._inbox.is_ripe):
                 if ended.is_set():
                     return None
                 if not events:  # after an outage, the same ones again
                     events.extend(self._inbox.take(self._batch_limit))
                     records.extend(record for event in events for record in event.message.records)
                 loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(shared.models, self._handler.handle, records)
+                return await loop.run_in_executor(self._thread.executor, self._handler.handle, records)
 
         if (handled := await outlasting(process, self.stage, shared.metrics, ended)) is None:
             return []

@@ -69,7 +69,7 @@ def _unread(
         for topic in admin.describe_topics(list(lanes))
         for partition in topic["partitions"]
     ]
-    committed = {}
+    committed: dict[TopicPartition, int] = {}
     for lane in lanes.values():  # one group at a time, as brokers before Kafka 3 require
         group = group_name(settings, lane.name)
         committed |= {at: each.offset for at, each in admin.list_group_offsets(group)[group].items()}

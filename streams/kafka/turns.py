@@ -1,4 +1,4 @@
-"""Who gets a worker's one model thread next."""
+"""Who gets a model thread next."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -11,10 +11,13 @@ from .lanes import Priority
 PATIENCE_SECONDS: Mapping[Priority, float] = {"first": 0, "urgent": 1, "normal": 5}
 # A lane with more to do must deliver its outputs before it asks again. Its place is kept for this long.
 RETURN_SECONDS = 0.25
+# A thread that has had no rest for this long is falling behind.
+BEHIND_SECONDS = 10
 
 
 class _Request(NamedTuple):
     due: float
+    priority: Priority
     patience: float
     granted: asyncio.Future[None]
 
@@ -25,20 +28,35 @@ class _KeptPlace(NamedTuple):
 
 
 class Turns:
-    """The earliest deadline goes first. A request's deadline is its time plus its priority's patience."""
+    """The earliest deadline goes first. A request's deadline is its time plus its priority's patience.
 
-    def __init__(self, patience: Mapping[Priority, float] = PATIENCE_SECONDS) -> None:
-        self._patience = patience
+    While the thread of `yields_to` is falling behind, normal work here waits out its whole patience.
+    """
+
+    def __init__(
+        self, yields_to: "Turns | None" = None, patience: Mapping[Priority, float] = PATIENCE_SECONDS
+    ) -> None:
+        self._yields_to, self._patience = yields_to, patience
         self._requests: list[_Request] = []
         self._kept: dict[str, _KeptPlace] = {}
         self._is_taken = False
+        self._busy_since = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def is_behind(self, now: float) -> bool:
+        return self._is_busy(now) and now - self._busy_since >= BEHIND_SECONDS
+
+    def _is_busy(self, now: float) -> bool:
+        return bool(self._requests) or any(place.until > now for place in self._kept.values())
 
     @asynccontextmanager
     async def turn(
         self, name: str, priority: Priority, has_more: Callable[[], bool] = lambda: False
     ) -> AsyncIterator[None]:
         loop, patience = asyncio.get_running_loop(), self._patience[priority]
-        request = _Request(loop.time() + patience, patience, loop.create_future())
+        request = _Request(loop.time() + patience, priority, patience, loop.create_future())
+        if not self._is_busy(loop.time()):
+            self._busy_since = loop.time()
         self._requests.append(request)
         self._kept.pop(name, None)
         self._grant()
@@ -54,14 +72,22 @@ class Turns:
             self._grant()
 
     def _grant(self) -> None:
+        if self._timer:
+            self._timer.cancel()
         if self._is_taken or not self._requests:
             return
         loop = asyncio.get_running_loop()
-        request = min(self._requests, key=lambda each: each.due)
-        ahead = (place.until for place in self._kept.values() if place.patience < request.patience)
-        not_before = min(max(ahead, default=0), request.due)
-        if not_before > loop.time():
-            loop.call_at(not_before, self._grant)
-        else:
+        now = loop.time()
+        free = [each for each in self._requests if self._not_before(each, now) <= now]
+        if free:
             self._is_taken = True
-            request.granted.set_result(None)
+            min(free, key=lambda each: each.due).granted.set_result(None)
+        else:
+            soonest = min(self._not_before(each, now) for each in self._requests)
+            self._timer = loop.call_at(soonest, self._grant)
+
+    def _not_before(self, request: _Request, now: float) -> float:
+        holds = [place.until for place in self._kept.values() if place.patience < request.patience]
+        if request.priority == "normal" and self._yields_to and self._yields_to.is_behind(now):
+            holds.append(now + RETURN_SECONDS)
+        return min(max(holds, default=now), request.due)

@@ -16,14 +16,15 @@ from typing import TypeVar
 
 from aiokafka.errors import KafkaError
 
+from ...models.sessions import usable_cores
 from ...schemas import SetupError, Topic
 from ..metrics import Metrics, PartitionState, QueueState
 from ..resources import Resources
 from ..settings import Settings
-from ..topology import TOPOLOGY, Row
+from ..topology import FILTERS, TOPOLOGY, Row
 from ..upkeep import TICK_SECONDS, Upkeep
 from .admin import admin_client, ensure_topics, retention_seconds
-from .agent import Shared, StageApp, outlasting
+from .agent import ModelThread, Shared, StageApp, outlasting
 from .batches import BatchHandler
 from .connection import brokers
 from .health import serving
@@ -82,9 +83,10 @@ class _Worker:
         self._metrics.kafka_reachable.set_function(self._kafka_answers)
         self._stopping = asyncio.Event()
         self._failure: BaseException | None = None
-        # One thread: each model uses every core that it is given, and the stages share connections.
-        self._models = ThreadPoolExecutor(1, thread_name_prefix="models")
-        self._turns = Turns()
+        # Stages that share a parser or the store share a thread. Given cores, the filters get their own.
+        self._filters = self._models = ModelThread(ThreadPoolExecutor(1, "stages"), Turns())
+        if (settings.threads or usable_cores()) > 1:
+            self._models = ModelThread(ThreadPoolExecutor(1, "stages"), Turns(yields_to=self._filters.turns))
 
     async def run(self) -> None:
         settings, loop = self._settings, asyncio.get_running_loop()
@@ -96,25 +98,28 @@ class _Worker:
                 settings, self._metrics.registry, unhealthy=self._unhealthy, unready=self._unready
             )
             await stack.enter_async_context(routes)
-            stack.enter_context(self._models)
+            stack.enter_context(self._models.executor)
             resources = Resources(settings)
             stack.push_async_callback(self._in_model_thread, resources.close)
+            if self._filters is not self._models:
+                stack.enter_context(self._filters.executor)  # it must end before the resources close
             if handlers := await self._load(resources):
                 outbox = Outbox(settings)
                 stack.push_async_callback(_briefly, outbox.stop)
                 await outbox.start()
                 scratch = Path(stack.enter_context(TemporaryDirectory(prefix="claimstream-")))
-                shared = Shared(
-                    settings, self._models, self._turns, outbox, self._metrics, scratch, self._stop
-                )
-                self._apps = [StageApp(lane, handler, shared) for lane, handler in handlers]
+                shared = Shared(settings, outbox, self._metrics, scratch, self._stop)
+                self._apps = [
+                    StageApp(lane, handler, self._filters if lane.row in FILTERS else self._models, shared)
+                    for lane, handler in handlers
+                ]
                 await self._run_apps(resources)
         if self._failure:
             raise self._failure
         log.info("Stopped")
 
     async def _in_model_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._models, work)
+        return await asyncio.get_running_loop().run_in_executor(self._models.executor, work)
 
     async def _load(self, resources: Resources) -> list[tuple[Lane, BatchHandler]]:
         """Before joining any group, so that no partition waits for a model. Empty if stopped meanwhile."""
@@ -145,7 +150,7 @@ class _Worker:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
                 if upkeep.is_due and not self._stopping.is_set():
-                    async with self._turns.turn("upkeep", "normal"):
+                    async with self._models.turns.turn("upkeep", "normal"):
                         await self._in_model_thread(upkeep.run_due)
 
     async def _run_app(self, app: StageApp) -> None:

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.servers
 @forms("total", short=400, long=5_000)
 def test_the_same_posts_locally_and_through_kafka(embedded, reference, total):
     posts, (verdicts, receipts) = reference(total)
-    worker = embedded.worker()
+    worker = embedded.worker(threads=2)  # the other trials have one
     with skip_if_missing():
         prometheus = Prometheus(embedded.folder / "prometheus", [worker.address])
     embedded.callback(prometheus.stop)

@@ -23,7 +23,7 @@ def test_a_lane_with_more_to_do_keeps_its_place_while_it_delivers(monkeypatch):
     done = []
 
     async def main():
-        turns = Turns(PATIENT)
+        turns = Turns(patience=PATIENT)
         await asyncio.gather(*(work(turns, each, 3, done) for each in ("normal", "urgent", "first")))
 
     asyncio.run(main())
@@ -33,7 +33,7 @@ def test_a_lane_with_more_to_do_keeps_its_place_while_it_delivers(monkeypatch):
 @pytest.mark.timeout(60)
 def test_endless_detection_starves_nobody():
     async def main():
-        turns, done = Turns(PATIENT | {"normal": 0.02}), []
+        turns, done = Turns(patience=PATIENT | {"normal": 0.02}), []
         detecting = asyncio.create_task(work(turns, "first", 10**9, done))
         await work(turns, "normal", 3, done)
         assert not detecting.done()
@@ -43,9 +43,28 @@ def test_endless_detection_starves_nobody():
 
 
 @pytest.mark.timeout(60)
+def test_only_urgent_claims_are_verified_beside_filters_that_fall_behind(monkeypatch):
+    done = []
+
+    async def main():
+        filters = Turns()
+        others = Turns(yields_to=filters, patience=PATIENT)
+        async with filters.turn("filter", "first"):
+            await work(others, "normal", 1, done)
+            monkeypatch.setattr(module, "BEHIND_SECONDS", 0)
+            waiting = asyncio.create_task(work(others, "normal", 1, done))
+            await work(others, "urgent", 2, done)
+            done.append("filtered")
+        await waiting
+
+    asyncio.run(main())
+    assert done == ["normal", "urgent", "urgent", "filtered", "normal"]
+
+
+@pytest.mark.timeout(60)
 def test_a_failure_or_a_cancelled_wait_frees_the_thread():
     async def main():
-        turns, done = Turns(PATIENT), []
+        turns, done = Turns(patience=PATIENT), []
         with pytest.raises(ZeroDivisionError):
             async with turns.turn("first", "first", lambda: True):
                 waiting = asyncio.create_task(work(turns, "urgent", 1, done))
