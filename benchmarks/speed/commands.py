@@ -13,12 +13,12 @@ _HELP_RUNS = 9
 
 def measure(home: Path, claims: Sequence[str]) -> dict[str, str]:
     """The first claim only warms up. Claims need different models, so the slowest is shown too."""
+    variables = environment(home=home)
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is not compiled anew at each start
 
     def seconds(*arguments: str) -> float:
         started = time.monotonic()
-        subprocess.run(
-            [*COMMAND, *arguments], env=environment(home=home), stdout=subprocess.DEVNULL, check=True
-        )
+        subprocess.run([*COMMAND, *arguments], env=variables, stdout=subprocess.DEVNULL, check=True)
         return time.monotonic() - started
 
     _, *checks = (seconds("check", "--", claim) for claim in claims)

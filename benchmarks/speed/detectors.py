@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from benchmarks.speed.full_precision import has_bfloat16
 from benchmarks.workload import rows
 from claimstream.lab.detection.bases import BERT, ROBERTA, XLM_ROBERTA
 from claimstream.lab.detection.finetune import fine_tune
@@ -43,8 +44,7 @@ RECIPES = {
 
 class _QuickToTrain(Classifier):
     def forward(self, input_ids: Any, attention_mask: Any) -> Any:
-        is_native = torch.cpu._is_avx512_bf16_supported()  # elsewhere bfloat16 is the slower
-        with torch.autocast("cpu", torch.bfloat16, enabled=is_native):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
             return super().forward(input_ids, attention_mask).float()
 
 

@@ -1,4 +1,4 @@
-"""The cascade's own pretrained models, run by `transformers` in 32-bit floats."""
+"""The cascade's own pretrained models, run by `transformers`: in 32-bit floats, unless asked otherwise."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,9 +15,14 @@ from claimstream.models.pretrained import ENCODER, ENTAILMENT
 _MAX_TOKENS = 256
 
 
+def has_bfloat16() -> bool:
+    """A processor without its own instructions for it is slower at it than at 32 bits."""
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
 class _Model:
-    def __init__(self, kind: Any, source: Pinned, batch_size: int) -> None:
-        self.network = load_pretrained(kind, source, dtype=torch.float32).eval()
+    def __init__(self, kind: Any, source: Pinned, batch_size: int, dtype: Any = torch.float32) -> None:
+        self.network = load_pretrained(kind, source, dtype=dtype).eval()
         self._tokenizer = load_pretrained(AutoTokenizer, source)
         self._batch_size = batch_size
 
@@ -32,7 +37,7 @@ class _Model:
                 rows = {name: [values[i] for i in chosen] for name, values in tokens.items()}
                 batch = self._tokenizer.pad(rows, return_tensors="pt")
                 outputs.append(output(self.network(**batch), batch["attention_mask"]))
-        return torch.cat(outputs).numpy()[np.argsort(order)]
+        return torch.cat(outputs).float().numpy()[np.argsort(order)]
 
 
 class Encoder:
@@ -49,9 +54,9 @@ class Encoder:
 
 
 class Entailment:
-    def __init__(self) -> None:
+    def __init__(self, dtype: Any = torch.float32) -> None:
         # On a processor, 8 pairs at a time are faster than 4 or 16.
-        self._model = _Model(AutoModelForSequenceClassification, ENTAILMENT.source, batch_size=8)
+        self._model = _Model(AutoModelForSequenceClassification, ENTAILMENT.source, batch_size=8, dtype=dtype)
 
     def labels(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
         """`entailment`, `neutral` or `contradiction`, for each premise and hypothesis."""

@@ -13,7 +13,7 @@ from statistics import mean
 import torch
 
 from benchmarks.scoring import OPPOSITE
-from benchmarks.speed.full_precision import Entailment
+from benchmarks.speed.full_precision import Entailment, has_bfloat16
 from benchmarks.speed.runs import Spent, cores, timed
 from benchmarks.workload import Row, rows
 from claimstream.lab.cases import cases_of
@@ -48,10 +48,13 @@ def measure(data: Path, home: Path, count: int) -> dict[str, str]:
         with timed() as model_alone:
             inferences = resources.entailment.infer(pairs)
 
-    reference = Entailment()
-    reference.labels(_pairs(warm_up))
-    with timed() as full:
-        theirs = reference.labels(pairs)
+    def in_transformers(dtype: torch.dtype) -> tuple[Spent, list[str]]:
+        model = Entailment(dtype)
+        model.labels(_pairs(warm_up))
+        with timed() as spent:
+            return spent, model.labels(pairs)
+
+    full, theirs = in_transformers(torch.float32)
 
     def cost(spent: Spent) -> str:
         return f"{1000 * spent.seconds / len(claims):.1f} ms"
@@ -59,18 +62,26 @@ def measure(data: Path, home: Path, count: int) -> dict[str, str]:
     def gain(spent: Spent) -> str:
         return f"{full.seconds / spent.seconds:.1f} ({full.cpu_seconds / spent.cpu_seconds:.1f})"
 
-    likeliest = [each._fields[each.index(max(each))] for each in inferences]
-    agreement = mean(one == other for one, other in zip(likeliest, theirs, strict=True))
-    return {
-        f"a claim in transformers, over {len(claims)}": cost(full),
+    def pair_for_pair(name: str, spent: Spent, labels: Sequence[str]) -> dict[str, str]:
+        agreement = mean(one == other for one, other in zip(labels, theirs, strict=True))
+        return {
+            f"the same pair in {name}": cost(spent),
+            f"{name}: times as fast as fp32 (by CPU time)": gain(spent),
+            f"{name}: pairs with the label of fp32": f"{agreement:.1%}",
+        }
+
+    figures = {
+        f"a claim in transformers, fp32, over {len(claims)}": cost(full),
         "a claim in claimstream": cost(whole),
         "times as fast (by CPU time); target 3": gain(whole),
-        "the same pair in claimstream's model alone": cost(model_alone),
-        "times as fast, pair for pair (by CPU time)": gain(model_alone),
-        "pairs that both give the same label": f"{agreement:.1%}",
         "decided rightly, wrongly: transformers": _tally(claims, [_VERDICTS[label] for label in theirs]),
         "decided rightly, wrongly: claimstream": _tally(claims, ours),
     }
+    likeliest = [each._fields[each.index(max(each))] for each in inferences]
+    figures |= pair_for_pair("claimstream's model", model_alone, likeliest)
+    if has_bfloat16():
+        figures |= pair_for_pair("transformers, bf16", *in_transformers(torch.bfloat16))
+    return figures
 
 
 def _pairs(claims: Sequence[Row]) -> list[tuple[str, str]]:
