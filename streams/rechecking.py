@@ -74,12 +74,19 @@ class Rechecking:
         """Do a second or two of work. False if there was none to do."""
         self.revised = []
         announce_held_up(self._resources)
+        return self._advance(takes_steps=True)
+
+    def notice_changes(self) -> None:
+        """Before a stream starts. Its first claims would otherwise be taken to predate the evidence."""
+        self._advance(takes_steps=False)
+
+    def _advance(self, *, takes_steps: bool) -> bool:
         if not self._resources.settings.recheck_hours:
             return False
         shelf = self._resources.shelf(PROGRESS)
         before = shelf.get([_ID]).get(_ID)
         progress = before or _Progress()
-        if due := next((each for each in progress.passes if each.until <= now()), None):
+        if due := next((each for each in progress.passes if takes_steps and each.until <= now()), None):
             rest = [each for each in progress.passes if each is not due]
             after = progress.model_copy(update={"passes": (*self._advanced(due), *rest)})
         elif (revision := self._resources.index.revision()) != progress.revision:

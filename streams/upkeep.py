@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 TICK_SECONDS = 0.5
 _FIRST_AFTER_SECONDS = 5  # the first posts come first
 _OFTEN_SECONDS, _SELDOM_SECONDS = 5, 60
-NARRATIVES, RETENTION = "narratives", "retention"
-JOBS = (NARRATIVES, "re-check", RETENTION, "alerts")
+NARRATIVES, RECHECK, RETENTION = "narratives", "re-check", "retention"
+JOBS = (NARRATIVES, RECHECK, RETENTION, "alerts")
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +75,10 @@ class Upkeep:
     def delivering(self) -> AbstractContextManager[None]:
         """In threads of its own. A clean exit first sends what is due."""
         return delivering(self._resources) if self._delivers else nullcontext()
+
+    def begin(self) -> None:
+        """Before the first post of an input."""
+        self._run(_Job(RECHECK, lambda: self._rechecking.notice_changes(), every=0, due_at=0))
 
     @property
     def is_due(self) -> bool:
