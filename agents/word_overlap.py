@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..evidence.words import terms
 
@@ -42,7 +41,7 @@ class WordOverlap:
             return 0.0
         holders = [self._holders[self._starts[word] : self._starts[word + 1]] for word in known]
         rows, rarity = np.concatenate(holders), self._rarity[known]
-        sums: NDArray[np.floating] = np.bincount(rows, np.repeat(rarity, [len(each) for each in holders]))
+        sums = np.bincount(rows, np.repeat(rarity, [len(each) for each in holders]))
         own = rarity.sum() + self._unknown_rarity * (len(words) - len(known))
         return float((sums[rows] * self._scales[rows]).max(initial=0) * own**-0.25)
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from ..agents import quantities
 from ..agents.stage import Routed, Stage, process_isolating
 from ..models.sessions import usable_cores
 from ..schemas import DeadLetter, Post, Receipt, Topic, UnavailableError, Verdict
@@ -15,14 +14,13 @@ from ..schemas.base import now
 from .batching import batches
 from .funnel import Funnel
 from .resources import Resources
-from .topology import TOPOLOGY, Row
+from .topology import FILTERS, TOPOLOGY, Row
 from .upkeep import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
 _Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
-_FIRST_AFTER_FILTERS = [row.name for row in TOPOLOGY].index(quantities.NAME)
-_FILTERS, _AFTER_FILTERS = TOPOLOGY[:_FIRST_AFTER_FILTERS], TOPOLOGY[_FIRST_AFTER_FILTERS:]
+_AFTER_FILTERS = TOPOLOGY[len(FILTERS) :]
 _OUTAGE_WAITS = (1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)  # seconds: five minutes in all
 
 log = logging.getLogger(__name__)
@@ -49,6 +47,7 @@ class LocalRunner:
         revisions that it makes are events too. At the end of the input, the alerts that are due are sent.
         """
         begun: deque[_Begun] = deque()
+        self._upkeep.begin()
         with self._upkeep.delivering(), ThreadPoolExecutor(1, "filters") as filters:
             for batch, is_full in batches(items):
                 runs_ahead = is_full and self._has_cores
@@ -66,10 +65,10 @@ class LocalRunner:
     def _begin(self, batch: Sequence[Post | DeadLetter], filters: ThreadPoolExecutor | None) -> _Begun:
         posts = [_received(item) for item in batch if isinstance(item, Post)]
         letters = [item for item in batch if isinstance(item, DeadLetter)]
+        if filters is None:
+            return _Begun(posts, letters, None)
         # That thread does not wait out an outage, since Ctrl-C could not reach it.
-        filtered = filters and filters.submit(
-            self._outputs, _FILTERS, {Topic.POSTS: posts}, process_isolating
-        )
+        filtered = filters.submit(self._outputs, FILTERS, {Topic.POSTS: posts}, process_isolating)
         return _Begun(posts, letters, filtered)
 
     def _finish(self, begun: _Begun) -> list[Event]:
@@ -77,7 +76,7 @@ class LocalRunner:
         if filtered and not isinstance(filtered.exception(), UnavailableError):
             outputs = filtered.result()
         else:
-            outputs = self._outputs(_FILTERS, {Topic.POSTS: posts}, _through_outages)
+            outputs = self._outputs(FILTERS, {Topic.POSTS: posts}, _through_outages)
         outputs = [*(Routed(Topic.DEAD_LETTERS, letter) for letter in letters), *outputs]
         outputs += self._outputs(_AFTER_FILTERS, _by_topic({}, outputs), _through_outages)
         self.funnel.posts += len(posts)

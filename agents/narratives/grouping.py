@@ -73,7 +73,8 @@ class Grouper:
         return [verdict.narrative_id or found[id_] for id_, verdict in zip(ids, verdicts, strict=True)]
 
     def _claims(self, new: dict[str, tuple[Gist, Verdict]]) -> list[_Claim]:
-        texts = [respelt(gist.text, self._lexicon) for gist, _ in new.values()]
+        # With no full stop it is mostly the text that retrieval had encoded.
+        texts = [respelt(gist.text, self._lexicon).rstrip(".") for gist, _ in new.values()]
         meanings = self._tools.encoder.encode(texts) if texts else ()
         return [
             _Claim(id_, gist, verdict.id, verdict.narrative_id, meaning)

@@ -1,4 +1,5 @@
 import asyncio
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -74,3 +75,17 @@ def test_an_installed_model_comes_first(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, NAME, raising=False)
     assert model_folder() == data
+
+
+def test_finding_names_keeps_no_words_and_leaves_pytorch_unloaded():
+    program = """
+import sys
+from claimstream.models.names import NameFinder
+finder = NameFinder()
+finder.find(["Warm up."])
+words = len(finder._pipeline.vocab.strings)
+[names] = finder.find(["Angela Merkel met the zorblaxian envoy."])
+print(names[0].text, len(finder._pipeline.vocab.strings) - words, "torch" in sys.modules)
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert result.stdout.split() == ["Angela", "Merkel", "0", "False"]

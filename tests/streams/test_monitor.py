@@ -182,7 +182,7 @@ def test_the_local_runner_meets_every_topic_after_its_writers():
     read_at = {row.reads: number for number, row in enumerate(TOPOLOGY)}
     for number, row in enumerate(TOPOLOGY):
         assert all(read_at.get(topic, len(TOPOLOGY)) > number for topic in row.writes)
-    assert set(read_at) == set(Topic)
+    assert set(Topic) - set(read_at) == {Topic.URGENT_QUANTITATIVE, Topic.URGENT_QUALITATIVE}  # Kafka's alone
 
 
 def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
