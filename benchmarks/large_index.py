@@ -1,6 +1,6 @@
 """The embedded index at a tenth and at full size: `python -m benchmarks.large_index [PASSAGES]`.
 
-The passages are made up. A million take 3 GB of disk. Times are the processor's, through the retriever, for
+The passages are made up. A million take 2.3 GB of disk. Times are the processor's, through the retriever, for
 queries that are encoded already.
 """
 
@@ -131,6 +131,9 @@ def compare_sizes(work: Path, size: int) -> None:
     row("ms a query, one at a time", milliseconds_a_query(retrievers, singles, 1), ".2f", ratio=True)
     times = milliseconds_a_query(retrievers, batched, QUERIES_AT_ONCE)
     row(f"ms a query, {QUERIES_AT_ONCE} at a time", times, ".2f", ratio=True)
+    wordless = Queries([""] * QUERIES, singles.vectors)
+    times = milliseconds_a_query(retrievers, wordless, QUERIES_AT_ONCE)
+    row("The same, by meaning alone", times, ".2f", ratio=True)
     for depth, *shares in zip(RECALL_DEPTHS, *(recall(index, batched) for index in indexes), strict=True):
         row(f"Found of the nearest {depth}", shares, ".1%")
     row("First query, s", starts, ".2f")

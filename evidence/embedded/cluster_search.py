@@ -28,7 +28,7 @@ class ClusterSearch:
 
     def nearest(self, connection: sqlite3.Connection, vectors: Vectors, k: int) -> list[list[int]]:
         assert self._clusters is not None
-        shortlists = self._clusters.nearest(vectors, 3 * k + 20)
+        shortlists = self._clusters.shortlists(vectors, k)
         return [_rescored(connection, *each, k) for each in zip(shortlists, vectors, strict=True)]
 
     def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:

@@ -14,8 +14,10 @@ from . import rows
 
 FEWEST_ROWS = 64  # to learn from
 _SAMPLES_A_CLUSTER = 32
-# On real vectors, a search finds 99% of the nearest 40 by scanning this many rows, for an index of n.
-_SCANNED_FACTOR, _SCANNED_POWER = 3.0, 0.85
+# What finds 99% of the nearest 40 among so many real vectors, and how that changes as an index grows.
+_MEASURED_ROWS = 33_000
+_SCANNED_SHARE, _SCANNED_POWER = 0.7, -0.15
+_SHORTLIST_POWER = 0.25
 
 
 def _faiss() -> ModuleType:
@@ -81,11 +83,13 @@ class Clusters:
             self.seen = numbers[-1]  # so that a fault part-way adds nothing twice
         self.seen = max(self.seen, counter)
 
-    def nearest(self, vectors: Vectors, count: int) -> list[list[int]]:
-        """For each vector, the numbers of up to `count` rows that seem nearest."""
+    def shortlists(self, vectors: Vectors, k: int) -> list[list[int]]:
+        """For each vector, row numbers among which the nearest `k` very likely are."""
         faiss = _faiss()
-        share = _SCANNED_FACTOR * max(self._index.ntotal, 1) ** (_SCANNED_POWER - 1)
+        growth = self._index.ntotal / _MEASURED_ROWS
+        scanned = math.ceil(self._index.nlist * min(_SCANNED_SHARE * growth**_SCANNED_POWER, 1))
+        length = round((3 * k + 20) * max(growth, 1) ** _SHORTLIST_POWER)
         kept = faiss.IDSelectorNot(faiss.IDSelectorBitmap(self._removed)) if len(self._removed) else None
-        options = faiss.SearchParametersIVF(nprobe=math.ceil(min(share, 1) * self._index.nlist), sel=kept)
-        _, numbers = self._index.search(vectors, count, params=options)
+        options = faiss.SearchParametersIVF(nprobe=scanned, sel=kept)
+        _, numbers = self._index.search(vectors, length, params=options)
         return [found[found >= 0].tolist() for found in numbers]

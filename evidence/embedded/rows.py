@@ -44,7 +44,7 @@ class LazyEntry(Entry):
         self.__dict__.update(key=key, collection=collection, _json=json, vector=vector)
 
     @cached_property
-    def evidence(self) -> Evidence:  # type: ignore[override]
+    def evidence(self) -> Evidence:
         return Evidence.model_validate_json(self._json)
 
 
