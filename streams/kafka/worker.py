@@ -1,9 +1,11 @@
 """A worker: some or all of the stages in one process, until a signal or a failure stops it."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -38,6 +40,8 @@ T = TypeVar("T")
 
 STOP_TIMEOUT_SECONDS = 50
 BROKER_SILENCE_SECONDS = 15
+# A record changes threads many times between two stages, and each time waits this long behind a busy one.
+THREAD_SWITCH_SECONDS = 0.001
 
 
 def rows_named(names: Sequence[str]) -> list[Row]:
@@ -104,6 +108,8 @@ class _Worker:
             if self._filters is not self._models:
                 stack.enter_context(self._filters.executor)  # it must end before the resources close
             if handlers := await self._load(resources):
+                gc.freeze()  # or each full collection walks the libraries, and halts every stage
+                sys.setswitchinterval(THREAD_SWITCH_SECONDS)
                 outbox = Outbox(settings)
                 stack.push_async_callback(_briefly, outbox.stop)
                 await outbox.start()
