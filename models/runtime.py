@@ -1,9 +1,8 @@
 """Runs an ONNX text model in batches."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,12 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from .sessions import open_session, usable_cores
+from .sharing import map_shared
 
-_BATCH_TOKENS = {"cpu": 384, "cuda": 8_192}  # a larger batch falls out of the processor's cache
+_BATCH_TOKENS = {"cpu": 512, "cuda": 8_192}  # a larger batch falls out of the processor's cache
 _GPU_STEP = 16
+
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # its threads would fight the models'
 
 
 class OnnxTextModel:
@@ -47,11 +49,11 @@ class OnnxTextModel:
         if not texts:
             width = self._session.get_outputs()[0].shape[-1]
             return np.zeros((0, width if isinstance(width, int) else 1), np.float32)
-        encodings = [self._tokenizer.encode(*((text,) if isinstance(text, str) else text)) for text in texts]
+        encodings = self._tokenizer.encode_batch_fast(list(texts))
         batches = self._batches(encodings)
         inputs = [self._inputs([encodings[position] for position in batch]) for batch in batches]
-        each = _pool(self._threads).map if self._threads > 1 and len(batches) > 1 else map
-        outputs = np.concatenate(list(each(self._forward, inputs)))
+        # A thread runs a whole batch. Threads that split one spin as they wait for each other.
+        outputs = np.concatenate(map_shared(self._forward, inputs, self._threads))
         return outputs[np.argsort(np.concatenate(batches))]
 
     def _batches(self, encodings: list[Encoding]) -> list[list[int]]:
@@ -80,9 +82,3 @@ class OnnxTextModel:
     def _forward(self, inputs: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
         output: NDArray[np.float32] = self._session.run(None, inputs)[0]
         return output
-
-
-@cache
-def _pool(threads: int) -> ThreadPoolExecutor:
-    """All models share it, and a thread runs a whole batch. Threads that split one spin as they wait."""
-    return ThreadPoolExecutor(threads, "model")

@@ -21,6 +21,7 @@ Event = Verdict | Receipt | DeadLetter
 _Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
 _AFTER_FILTERS = TOPOLOGY[len(FILTERS) :]
+_BATCHES_AHEAD = 2
 _OUTAGE_WAITS = (1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)  # seconds: five minutes in all
 
 log = logging.getLogger(__name__)
@@ -49,11 +50,11 @@ class LocalRunner:
         begun: deque[_Begun] = deque()
         self._upkeep.begin()
         with self._upkeep.delivering(), ThreadPoolExecutor(1, "filters") as filters:
-            for batch, is_full in batches(items):
-                runs_ahead = is_full and self._has_cores
+            for batch, is_ahead in batches(items):
+                runs_ahead = is_ahead and self._has_cores
                 if batch:
                     begun.append(self._begin(batch, filters if runs_ahead or begun else None))
-                while len(begun) > runs_ahead:
+                while len(begun) > (_BATCHES_AHEAD if runs_ahead else 0):
                     yield from self._finish(begun.popleft())
                 yield from self._upkeep.run_due()
             self._upkeep.finish()

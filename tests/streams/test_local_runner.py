@@ -18,6 +18,7 @@ CLAIMS = [post.id for number, post in enumerate(POSTS) if number % 3]
 @pytest.fixture
 def monitor(tmp_path, monkeypatch):
     monkeypatch.setattr(batching, "_MOST_POSTS", 4)
+    monkeypatch.setattr(batching, "_LARGE", 4)
     with monitor_with(tmp_path / "two", EVIDENCE, threads=2) as opened:
         yield opened
 
@@ -48,23 +49,23 @@ def test_all_before_an_idle_moment_is_stored_before_more_is_asked_for(monitor):
     stored_at_the_pause = []
 
     def source():
-        yield from POSTS[:27]  # ends on a full batch
+        yield from POSTS[:21]  # ends on a full batch
         yield None
         stored_at_the_pause.extend(each.post_id for each in monitor.resources.store.verdicts())
 
     list(monitor.watch(source()))
-    assert sorted(stored_at_the_pause, key=int) == CLAIMS[:18]
+    assert sorted(stored_at_the_pause, key=int) == CLAIMS[:14]
 
 
 def test_a_failing_input_loses_no_batch_that_was_begun(monitor):
     def source():
-        yield from POSTS[:27]
+        yield from POSTS[:21]
         raise ConnectionError
 
     seen = []
     with pytest.raises(ConnectionError):
         seen.extend(each.post_id for each in monitor.watch(source()))
-    assert seen == CLAIMS[:18]
+    assert seen == CLAIMS[:14]
 
 
 def test_a_batch_that_meets_an_outage_in_the_second_thread_is_filtered_again(monitor):
@@ -87,4 +88,4 @@ def test_a_steady_source_does_not_wait_for_a_full_batch(monkeypatch):
             yield POSTS[0]
 
     assert max(len(batch.items) for batch in batching.batches(source(gap=0.03))) == 7
-    assert any(batch.is_full for batch in batching.batches(source(gap=0)))
+    assert any(batch.is_ahead for batch in batching.batches(source(gap=0)))
