@@ -24,20 +24,18 @@ class Checkworthiness:
         )
         judged: list[tuple[Claim, Objection | None]] = []
         for claim, gate_score in gated:
+            overlap = _least_overlap(gate_score)
             if gate_score < self._gate.threshold:
-                judged.append(
-                    (
-                        claim,
-                        Objection("chatter", gate_score, self._gate.threshold, _least_overlap(gate_score)),
-                    )
-                )
+                judged.append((claim, Objection("chatter", gate_score, self._gate.threshold, overlap)))
             else:
                 score, threshold = next(scores), self._model.threshold
-                objection = Objection("not-checkworthy", score, threshold) if score < threshold else None
+                objection = (
+                    Objection("not-checkworthy", score, threshold, overlap) if score < threshold else None
+                )
                 judged.append((claim.model_copy(update={"checkworthiness": score}), objection))
         return pass_or_drop(NAME, Topic.CHECKWORTHY, judged, self._known)
 
 
 def _least_overlap(gate_score: float) -> float:
-    """The surer the gate, the more words it takes. Set on train tweets, to lose 3 in 1,000 checked ones."""
-    return 1.03 - 0.2 * math.log(gate_score + 0.001)
+    """The surer the gate, the more words it takes. Set on train tweets, to lose 5 in 1,000 checked ones."""
+    return 1.13 - 0.2 * math.log(min(gate_score, 0.2) + 0.001)

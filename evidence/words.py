@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from functools import lru_cache
 
 import tantivy
 
@@ -11,6 +12,7 @@ from ..schemas import Evidence
 VERSION = 1  # of the terms that a text gives; stored terms of another version must be made again
 MAX_QUERY_TERMS = 256
 MAX_TERM_CHARS = 40
+_LONGEST_REMEMBERED = 500
 
 _STOP_WORDS = """
     a about after again all also am an and any are as at be because been before being between both but by
@@ -36,11 +38,25 @@ _thread = threading.local()  # an analyser keeps state between calls
 
 def terms(text: str) -> list[str]:
     """The text's words, lower-cased and stemmed, without stop words. None holds a space or an operator."""
+    return list(_recent_terms(text)) if len(text) <= _LONGEST_REMEMBERED else _terms(text)
+
+
+@lru_cache(4_096)
+def _recent_terms(text: str) -> tuple[str, ...]:
+    """Verification asks for one sentence's many times."""
+    return tuple(_terms(text))
+
+
+def _terms(text: str) -> list[str]:
     text = _TAG.sub(lambda tag: _HUMP.sub(" ", tag[0]), _LINK.sub(" ", text))
     if not text.isascii():
         text = _ACCENT_OR_INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
-    text = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text.casefold())
-    text = _THOUSANDS.sub("", _CLITIC.sub("", text)).replace("%", " percent ")
+    text = text.casefold()
+    if text.count(".") > 1:
+        text = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text)
+    if "'" in text or "’" in text:
+        text = _CLITIC.sub("", text)
+    text = (_THOUSANDS.sub("", text) if "," in text else text).replace("%", " percent ")
     words = [word for word in _WORD.findall(text) if word not in STOP_WORDS and len(word) <= MAX_TERM_CHARS]
     return _stemmer().analyze(" ".join(words))
 

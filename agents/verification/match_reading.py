@@ -25,7 +25,8 @@ from .tools import Tools
 
 RELATED_COSINE = 0.62  # from which a fact-check that decides nothing is worth explaining
 _CANDIDATES = 3
-_LEAST_NEARNESS = 0.9  # the cosine, plus the share of the checked claim's words that the post has
+_LEAST_NEARNESS = 0.9
+_LEAST_POST_NEARNESS = 0.98  # on train tweets, nothing less near was the same claim
 _LEAST_RELEVANCE = -1.0  # the cross-encoder's logit
 _SOME_CONTRADICTION = 0.1
 _MOST = 0.75  # of the words of a title that asks whether the claim is true
@@ -69,6 +70,7 @@ class MatchReader:
             for number, case in enumerate(cases)
             for hit in [hit for hit in case.fact_checks if _is_near(case.claim, hit)][:_CANDIDATES]
         ]
+        near = [each for each in near if each.hit.cosine >= RELATED_COSINE or _may_be_the_same(each)]
         far = [each for each in near if each.hit.cosine < RELATED_COSINE]
         differing = map(differs_but_for_names, self._pairs(far, with_names=False))
         near = [each for each in near if each.hit.cosine >= RELATED_COSINE or not next(differing)]
@@ -140,8 +142,18 @@ def _worded(text: str, checked: str, claim: Claim) -> str:
 
 
 def _is_near(claim: Claim, hit: Hit) -> bool:
-    article, words = article_of(hit.entry.evidence), frozenset(terms(claim.text))
-    return hit.cosine + max(share(article.claim, words), share(article.title, words)) >= _LEAST_NEARNESS
+    return _nearness(claim.text, hit) >= _LEAST_NEARNESS
+
+
+def _may_be_the_same(near: _Near) -> bool:
+    _, (post, _), _ = near.texts
+    return _nearness(post, near.hit) >= _LEAST_POST_NEARNESS
+
+
+def _nearness(text: str, hit: Hit) -> float:
+    """The cosine, plus the share of the checked claim's words that the text has."""
+    article, words = article_of(hit.entry.evidence), frozenset(terms(text))
+    return hit.cosine + max(share(article.claim, words), share(article.title, words))
 
 
 def _speaks_for_its_post(claim: Claim, hit: Hit) -> bool:

@@ -22,7 +22,7 @@ class Effort(NamedTuple):
 
 
 # Most claims in a stream have no fact-check, and the cross-encoder is dear.
-QUICK = Effort(least_cosine=0.42, leads=12, reranked=5, doubt=(0.25, 0.9), rival=0.15)
+QUICK = Effort(least_cosine=0.42, leads=12, reranked=5, doubt=(0.25, 0.9), rival=0.4)
 THOROUGH = Effort(least_cosine=-1.0, leads=30, reranked=8, doubt=(0.0, 1.0), rival=0.0)
 
 

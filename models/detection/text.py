@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 HANDLE = "@user"
 
@@ -15,14 +16,27 @@ _HASHTAG = re.compile(r"#(\w+)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 _PICTURES_AND_CONTROLS = frozenset({"So", "Sk", "Cf", "Co", "Cs", "Cn", "Mn", "Me"})
+_NOT_PLAIN = re.compile(r"[^\w\s.,'°]")
+_LONGEST_REMEMBERED = 1_000
 
 
 def normalise(text: str) -> str:
     """The words of a text. The closing full stop goes too: edited prose has one, and posts do not."""
+    return _recently_normalised(text) if len(text) <= _LONGEST_REMEMBERED else _normalised(text)
+
+
+def _normalised(text: str) -> str:
     text = _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", html.unescape(text))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-        text = "".join(c for c in text if c == "°" or unicodedata.category(c) not in _PICTURES_AND_CONTROLS)
+        text = _NOT_PLAIN.sub(_unless_a_picture, text)
     text = _HANDLES.sub(HANDLE, _LINK.sub(" ", _COLOUR_CODE.sub("", text)))
     text = _HASHTAG.sub(lambda tag: " " + _WORD_BREAK.sub(" ", tag[1]), text)
     return _REPOST.sub("", " ".join(text.split())).strip().rstrip(".: ")
+
+
+def _unless_a_picture(found: re.Match[str]) -> str:
+    return "" if unicodedata.category(found[0]) in _PICTURES_AND_CONTROLS else found[0]
+
+
+_recently_normalised = lru_cache(8_192)(_normalised)  # each stage asks for the same sentences in turn
