@@ -1,5 +1,6 @@
 """The people, places and organisations that a text names."""
 
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -24,11 +25,12 @@ class Name(NamedTuple):
 class NameFinder:
     def __init__(self) -> None:
         self._pipeline = load_pipeline(exclude=("parser", "senter", "attribute_ruler", "lemmatizer"))
+        self._lock = threading.Lock()
 
     def find(self, texts: Sequence[str]) -> list[tuple[Name, ...]]:
         """Named entities, and the proper nouns that the entity recogniser passed over, in order."""
         # Outside a memory zone spaCy keeps every word it has seen, and a stream never ends.
-        with self._pipeline.memory_zone():
+        with self._lock, self._pipeline.memory_zone():
             return [_names_in(document) for document in self._pipeline.pipe(texts, batch_size=32)]
 
 

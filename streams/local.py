@@ -4,7 +4,8 @@ import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ..agents.stage import Routed, Stage, process_isolating
@@ -14,14 +15,15 @@ from ..schemas.base import now
 from .batching import batches
 from .funnel import Funnel
 from .resources import Resources
-from .topology import FILTERS, TOPOLOGY, Row
+from .topology import FILTERS, STORE, TOPOLOGY, Row
 from .upkeep import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
 _Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
-_AFTER_FILTERS = TOPOLOGY[len(FILTERS) :]
-_BATCHES_AHEAD = 2
+_FIRST_STORING = [row.name for row in TOPOLOGY].index(STORE)
+_VERIFYING, _STORING = TOPOLOGY[len(FILTERS) : _FIRST_STORING], TOPOLOGY[_FIRST_STORING:]
+_BATCHES_AHEAD = 3
 _OUTAGE_WAITS = (1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)  # seconds: five minutes in all
 
 log = logging.getLogger(__name__)
@@ -30,7 +32,7 @@ log = logging.getLogger(__name__)
 class _Begun(NamedTuple):
     posts: list[Post]
     letters: list[DeadLetter]
-    filtered: Future[list[Routed]] | None  # None if the filters have yet to start
+    judged: Future[list[Routed]] | None  # None if it is left to the caller's thread
 
 
 class LocalRunner:
@@ -43,19 +45,19 @@ class LocalRunner:
     def run(self, items: Iterable[Post | DeadLetter | None]) -> Iterator[Event]:
         """Each event is stored before it is yielded. `None` says that the input is idle.
 
-        While the input is ahead, a second thread filters one batch as this one verifies the last. All that
-        came before a `None` is done before more is asked for. Upkeep goes on between batches, and the
-        revisions that it makes are events too. At the end of the input, the alerts that are due are sent.
+        While the input is ahead, one thread filters a batch as another verifies the last, and this one stores
+        the one before. All that came before a `None` is done before more is asked for. Upkeep goes on between
+        batches, and the revisions that it makes are events too. At the end, the alerts that are due are sent.
         """
         begun: deque[_Begun] = deque()
         self._upkeep.begin()
-        with self._upkeep.delivering(), ThreadPoolExecutor(1, "filters") as filters:
+        with self._upkeep.delivering(), _thread("filtering") as filtering, _thread("verifying") as verifying:
             for batch, is_ahead in batches(items):
                 runs_ahead = is_ahead and self._has_cores
                 if batch:
-                    begun.append(self._begin(batch, filters if runs_ahead or begun else None))
+                    begun.append(self._begin(batch, (filtering, verifying) if runs_ahead or begun else None))
                 while len(begun) > (_BATCHES_AHEAD if runs_ahead else 0):
-                    yield from self._finish(begun.popleft())
+                    yield from self._finish(begun.popleft(), begun)
                 yield from self._upkeep.run_due()
             self._upkeep.finish()
 
@@ -63,25 +65,31 @@ class LocalRunner:
         """Take these records from their topics to the end of the cascade."""
         return self._events(inputs, self._outputs(TOPOLOGY, inputs, _through_outages))
 
-    def _begin(self, batch: Sequence[Post | DeadLetter], filters: ThreadPoolExecutor | None) -> _Begun:
+    def _begin(self, batch: Sequence[Post | DeadLetter], threads: tuple[Executor, Executor] | None) -> _Begun:
         posts = [_received(item) for item in batch if isinstance(item, Post)]
         letters = [item for item in batch if isinstance(item, DeadLetter)]
-        if filters is None:
+        if threads is None:
             return _Begun(posts, letters, None)
-        # That thread does not wait out an outage, since Ctrl-C could not reach it.
-        filtered = filters.submit(self._outputs, FILTERS, {Topic.POSTS: posts}, process_isolating)
-        return _Begun(posts, letters, filtered)
+        # They do not wait out an outage, since Ctrl-C could not reach them.
+        filtering, verifying = threads
+        filtered = filtering.submit(self._outputs, FILTERS, {Topic.POSTS: posts}, process_isolating)
+        judged = verifying.submit(lambda: self._onward(filtered.result(), _VERIFYING, process_isolating))
+        return _Begun(posts, letters, judged)
 
-    def _finish(self, begun: _Begun) -> list[Event]:
-        posts, letters, filtered = begun
-        if filtered and not isinstance(filtered.exception(), UnavailableError):
-            outputs = filtered.result()
+    def _finish(self, batch: _Begun, later: Iterable[_Begun]) -> list[Event]:
+        posts, letters, judged = batch
+        if judged and not isinstance(judged.exception(), UnavailableError):
+            outputs = judged.result()
         else:
-            outputs = self._outputs(FILTERS, {Topic.POSTS: posts}, _through_outages)
+            wait([each.judged for each in later if each.judged])  # a stage serves one thread at a time
+            outputs = self._outputs((*FILTERS, *_VERIFYING), {Topic.POSTS: posts}, _through_outages)
         outputs = [*(Routed(Topic.DEAD_LETTERS, letter) for letter in letters), *outputs]
-        outputs += self._outputs(_AFTER_FILTERS, _by_topic({}, outputs), _through_outages)
+        outputs = self._onward(outputs, _STORING, _through_outages)
         self.funnel.posts += len(posts)
         return _in_input_order(self._events({}, outputs), posts)
+
+    def _onward(self, outputs: list[Routed], rows: Sequence[Row], process: _Process) -> list[Routed]:
+        return outputs + self._outputs(rows, _by_topic({}, outputs), process)
 
     def _outputs(
         self, rows: Sequence[Row], inputs: Mapping[Topic, Sequence[Any]], process: _Process
@@ -103,6 +111,15 @@ class LocalRunner:
         return [*topics[Topic.DEAD_LETTERS], *topics[Topic.RECEIPTS], *topics[Topic.STORED]]
 
 
+@contextmanager
+def _thread(name: str) -> Iterator[Executor]:
+    executor = ThreadPoolExecutor(1, name)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
 def _by_topic(inputs: Mapping[Topic, Sequence[Any]], outputs: Sequence[Routed]) -> dict[Topic, list[Any]]:
     topics: dict[Topic, list[Any]] = defaultdict(list, {topic: list(each) for topic, each in inputs.items()})
     for topic, record in outputs:
@@ -115,12 +132,12 @@ def _received(post: Post) -> Post:
 
 
 def _through_outages(name: str, stage: Stage[Any], batch: Sequence[Any]) -> list[Routed]:
-    for wait in _OUTAGE_WAITS:
+    for seconds in _OUTAGE_WAITS:
         try:
             return process_isolating(name, stage, batch)
         except UnavailableError as error:
-            log.warning("%s: %s. Trying again in %d s.", name, error, wait)
-            time.sleep(wait)
+            log.warning("%s: %s. Trying again in %d s.", name, error, seconds)
+            time.sleep(seconds)
     return process_isolating(name, stage, batch)
 
 

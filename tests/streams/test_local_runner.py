@@ -1,4 +1,4 @@
-"""The local runner's batches, and its second thread."""
+"""The local runner's batches, and its threads."""
 
 import threading
 
@@ -30,19 +30,20 @@ def outcome(monitor):
     ]
 
 
-def watching_the_filters(monitor, on_batch):
-    stage = monitor.runner._stages["checkworthiness"]
+def watching(monitor, name, on_batch):
+    stage = monitor.runner._stages[name]
     process = stage.process
     stage.process = lambda records: on_batch() or process(records)
 
 
-def test_filtering_ahead_changes_neither_the_events_nor_their_order(monitor, tmp_path):
+def test_working_ahead_changes_neither_the_events_nor_their_order(monitor, tmp_path):
     threads = set()
-    watching_the_filters(monitor, lambda: threads.add(threading.current_thread()))
+    for name in ("checkworthiness", "verify-text", "store"):
+        watching(monitor, name, lambda: threads.add(threading.current_thread()))
     with monitor_with(tmp_path / "one", EVIDENCE, threads=1) as alone:
         assert outcome(monitor) == outcome(alone)
         assert monitor.funnel == alone.funnel
-    assert len(threads) == 2
+    assert len(threads) == 3
 
 
 def test_all_before_an_idle_moment_is_stored_before_more_is_asked_for(monitor):
@@ -68,12 +69,15 @@ def test_a_failing_input_loses_no_batch_that_was_begun(monitor):
     assert seen == CLAIMS[:14]
 
 
-def test_a_batch_that_meets_an_outage_in_the_second_thread_is_filtered_again(monitor):
+@pytest.mark.parametrize("stage", ["checkworthiness", "verify-text"])
+def test_a_batch_that_meets_an_outage_in_another_thread_is_done_again(monitor, stage):
+    caller = threading.current_thread()
+
     def fail_there():
-        if threading.current_thread().name.startswith("filters"):
+        if threading.current_thread() is not caller:
             raise UnavailableError("The search server is down")
 
-    watching_the_filters(monitor, fail_there)
+    watching(monitor, stage, fail_there)
     assert [each.post_id for each in monitor.watch(POSTS)] == CLAIMS
     assert monitor.funnel.sentences == len(POSTS)
 
