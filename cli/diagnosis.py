@@ -16,6 +16,7 @@ from ..models.entailment import EntailmentModel
 from ..models.hub import cache_dir
 from ..models.pretrained import ENCODER, ENTAILMENT, RERANKER, Pretrained
 from ..models.reranker import Reranker
+from ..models.sessions import processor_form, usable_cores
 from ..schemas import SetupError, Topic, UnavailableError
 from ..streams.resources import Resources
 from ..streams.settings import SETTINGS_FILE, Settings, load_settings
@@ -99,6 +100,7 @@ def _cache() -> Check:
 
 
 def _models(settings: Settings) -> Iterator[Check]:
+    yield _tried("Device", partial(_device, settings), "Reinstall claimstream.")
     for name, model, load in (
         ("Encoder", ENCODER, Encoder),
         ("Re-ranker", RERANKER, Reranker),
@@ -110,6 +112,14 @@ def _models(settings: Settings) -> Iterator[Check]:
     for task in _TASKS:
         fix = f"Correct the {task} setting or, if it is the default, reinstall claimstream."
         yield _tried(task.capitalize(), partial(_detector, task, getattr(settings, task)), fix)
+
+
+def _device(settings: Settings, name: str) -> Check:
+    if settings.device == "cuda":
+        load_detector("checkworthy", device="cuda").scores(["It runs."])
+        return Check(name, "ok", "cuda, in 32-bit floats")
+    kernel = "int8" if processor_form() == "signed" else "int8 at half speed, for want of VNNI"
+    return Check(name, "ok", f"cpu, {kernel}; threads: {settings.threads or usable_cores()}")
 
 
 def _pretrained(model: Pretrained, load: Callable[[], object], name: str) -> Check:

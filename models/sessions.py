@@ -63,7 +63,7 @@ def in_form(signed: Path, form: Form) -> Iterator[Path]:
 
 def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
     if _CUDA not in onnxruntime.get_available_providers():
-        raise SetupError(f"The device is cuda, but this ONNX Runtime was built without it. {_CUDA_ADVICE}")
+        raise SetupError(f"The device is cuda, but this ONNX Runtime was built without it.\n{_CUDA_ADVICE}")
     onnxruntime.preload_dlls()
     with in_form(onnx_path, "float") as path:
         try:
@@ -74,7 +74,7 @@ def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
             cause = str(error).strip().partition("\n")[0]
             raise SetupError(f"The GPU could not be used: {cause}\n{_CUDA_ADVICE}") from error
     if _CUDA not in session.get_providers():  # with CUDA's libraries missing, it only warns
-        raise SetupError(f"The device is cuda, but CUDA could not be started. {_CUDA_ADVICE}")
+        raise SetupError(f"The device is cuda, but CUDA could not be started.\n{_CUDA_ADVICE}")
     return session
 
 

@@ -88,3 +88,10 @@ def test_only_an_unknown_variable_is_called_ignored(run, monkeypatch, tmp_path):
     monkeypatch.setenv("CLAIMSTREAM_MODELS", str(tmp_path))
     monkeypatch.setenv("CLAIMSTREAM_TREADS", "2")
     assert next(diagnose(None)).detail == "Ignored: CLAIMSTREAM_TREADS"
+
+
+def test_a_gpu_that_cannot_be_used_is_a_fault_with_its_fix(doctor, monkeypatch):
+    monkeypatch.setattr("onnxruntime.get_available_providers", list)
+    monkeypatch.setenv("CLAIMSTREAM_DEVICE", "cuda")
+    device = doctor(expect=2)["Device"]
+    assert (device["status"], "onnxruntime-gpu" in device["fix"]) == ("fault", True)
