@@ -78,7 +78,8 @@ class Upkeep:
 
     def begin(self) -> None:
         """Before the first post of an input."""
-        self._run(_Job(RECHECK, lambda: self._rechecking.notice_changes(), every=0, due_at=0))
+        if any(job.name == RECHECK for job in self._jobs):
+            self._run(_Job(RECHECK, lambda: self._rechecking.notice_changes(), every=0, due_at=0))
 
     @property
     def is_due(self) -> bool:

@@ -79,6 +79,10 @@ def _retention_of(topics: Sequence[Topic], settings: Settings) -> dict[Topic, fl
         return {topic: retention_seconds(admin, settings, topic) for topic in topics}
 
 
+def _model_thread(yields_to: Turns | None = None) -> ModelThread:
+    return ModelThread(ThreadPoolExecutor(1, "stages"), Turns(yields_to))
+
+
 class _Worker:
     def __init__(self, settings: Settings, rows: Sequence[Row], retention: Mapping[Topic, float]) -> None:
         self._settings, self._rows, self._retention = settings, rows, retention
@@ -87,10 +91,10 @@ class _Worker:
         self._metrics.kafka_reachable.set_function(self._kafka_answers)
         self._stopping = asyncio.Event()
         self._failure: BaseException | None = None
-        # Stages that share a parser or the store share a thread. Given cores, the filters get their own.
-        self._filters = self._models = ModelThread(ThreadPoolExecutor(1, "stages"), Turns())
+        # Given cores, the filters and the verifiers each get a thread, and the light stages share a third.
+        self._filters = self._models = self._light = _model_thread()
         if (settings.threads or usable_cores()) > 1:
-            self._models = ModelThread(ThreadPoolExecutor(1, "stages"), Turns(yields_to=self._filters.turns))
+            self._models, self._light = _model_thread(yields_to=self._filters.turns), _model_thread()
 
     async def run(self) -> None:
         settings, loop = self._settings, asyncio.get_running_loop()
@@ -105,8 +109,8 @@ class _Worker:
             stack.enter_context(self._models.executor)
             resources = Resources(settings)
             stack.push_async_callback(self._in_model_thread, resources.close)
-            if self._filters is not self._models:
-                stack.enter_context(self._filters.executor)  # it must end before the resources close
+            for other in {self._filters, self._light} - {self._models}:
+                stack.enter_context(other.executor)  # it must end before the resources close
             if handlers := await self._load(resources):
                 gc.freeze()  # or each full collection walks the libraries, and halts every stage
                 sys.setswitchinterval(THREAD_SWITCH_SECONDS)
@@ -116,13 +120,15 @@ class _Worker:
                 scratch = Path(stack.enter_context(TemporaryDirectory(prefix="claimstream-")))
                 shared = Shared(settings, outbox, self._metrics, scratch, self._stop)
                 self._apps = [
-                    StageApp(lane, handler, self._filters if lane.row in FILTERS else self._models, shared)
-                    for lane, handler in handlers
+                    StageApp(lane, handler, self._thread_of(lane), shared) for lane, handler in handlers
                 ]
                 await self._run_apps(resources)
         if self._failure:
             raise self._failure
         log.info("Stopped")
+
+    def _thread_of(self, lane: Lane) -> ModelThread:
+        return self._models if lane.verifies else self._filters if lane.row in FILTERS else self._light
 
     async def _in_model_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._models.executor, work)
@@ -139,18 +145,19 @@ class _Worker:
         return handlers
 
     async def _run_apps(self, resources: Resources) -> None:
+        stages = [row.name for row in self._rows]
+        upkeep = Upkeep(resources, stages, lambda job: self._metrics.upkeep_failures.labels(job).inc())
+        await self._in_model_thread(upkeep.begin)
         running = [asyncio.create_task(self._run_app(app)) for app in self._apps]
-        running.append(asyncio.create_task(self._keep_up(resources)))
+        running.append(asyncio.create_task(self._keep_up(upkeep)))
         await self._stopping.wait()
         await asyncio.gather(*(app.stop() for app in self._apps), return_exceptions=True)
         for task in running:
             task.cancel()
         await asyncio.wait(running)
 
-    async def _keep_up(self, resources: Resources) -> None:
+    async def _keep_up(self, upkeep: Upkeep) -> None:
         """Until it is cancelled. Alerts that are still queued then are left to another worker."""
-        stages = [row.name for row in self._rows]
-        upkeep = Upkeep(resources, stages, lambda job: self._metrics.upkeep_failures.labels(job).inc())
         self._metrics.alerts_waiting.set_function(lambda: upkeep.alerts_waiting)
         with upkeep.delivering():
             while True:
