@@ -146,6 +146,8 @@ class StageApp(faust.App):
             async with self._thread.turns.turn(self.lane.name, self.lane.priority, self._inbox.is_ripe):
                 if ended.is_set():
                     return None
+                if self._inbox.is_full():
+                    self._thread.turns.note_full_batch()
                 if not events:  # after an outage, the same ones again
                     events.extend(self._inbox.take(self._batch_limit))
                     records.extend(record for event in events for record in event.message.records)

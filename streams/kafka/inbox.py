@@ -24,17 +24,20 @@ class Inbox:
 
     async def put(self, event: Any) -> None:
         """Waits while a whole batch is held."""
-        while self._size >= self._batch_size:
+        while self.is_full():
             self._has_room.clear()
             await self._has_room.wait()
         self._held.append(_Held(event, max(1, len(event.message.records)), time.monotonic()))
         self._size += self._held[-1].size
-        if len(self._held) == 1 or self._size >= self._batch_size:
+        if len(self._held) == 1 or self.is_full():
             self._has_news.set()
+
+    def is_full(self) -> bool:
+        return self._size >= self._batch_size
 
     def is_ripe(self) -> bool:
         """Whether a batch is full, or has waited long enough."""
-        return bool(self._held) and (self._size >= self._batch_size or self._time_left() <= 0)
+        return bool(self._held) and (self.is_full() or self._time_left() <= 0)
 
     async def ripened(self) -> Lease:
         """The next batch's lease. What a rebalance has overtaken is dropped, to be fetched again."""

@@ -1,6 +1,7 @@
 """Who gets a model thread next."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import NamedTuple
@@ -11,8 +12,9 @@ from .lanes import Priority
 PATIENCE_SECONDS: Mapping[Priority, float] = {"first": 0, "urgent": 1, "normal": 5}
 # A lane with more to do must deliver its outputs before it asks again. Its place is kept for this long.
 RETURN_SECONDS = 0.25
-# A thread that has had no rest for this long is falling behind.
+# A thread whose batches have been full for this long is falling behind. One that is only busy is not.
 BEHIND_SECONDS = 10
+_BETWEEN_FULL_BATCHES = 3  # seconds, at most
 
 
 class _Request(NamedTuple):
@@ -40,11 +42,18 @@ class Turns:
         self._requests: list[_Request] = []
         self._kept: dict[str, _KeptPlace] = {}
         self._is_taken = False
-        self._busy_since = 0.0
+        self._full_since = self._last_full = -math.inf
         self._timer: asyncio.TimerHandle | None = None
 
     def is_behind(self, now: float) -> bool:
-        return self._is_busy(now) and now - self._busy_since >= BEHIND_SECONDS
+        is_still_full = self._is_busy(now) and now - self._last_full <= _BETWEEN_FULL_BATCHES
+        return is_still_full and now - self._full_since >= BEHIND_SECONDS
+
+    def note_full_batch(self) -> None:
+        now = asyncio.get_running_loop().time()
+        if now - self._last_full > _BETWEEN_FULL_BATCHES:
+            self._full_since = now
+        self._last_full = now
 
     def _is_busy(self, now: float) -> bool:
         return bool(self._requests) or any(place.until > now for place in self._kept.values())
@@ -55,8 +64,6 @@ class Turns:
     ) -> AsyncIterator[None]:
         loop, patience = asyncio.get_running_loop(), self._patience[priority]
         request = _Request(loop.time() + patience, priority, patience, loop.create_future())
-        if not self._is_busy(loop.time()):
-            self._busy_since = loop.time()
         self._requests.append(request)
         self._kept.pop(name, None)
         self._grant()

@@ -50,8 +50,9 @@ def test_only_urgent_claims_are_verified_beside_filters_that_fall_behind(monkeyp
         filters = Turns()
         others = Turns(yields_to=filters, patience=PATIENT)
         async with filters.turn("filter", "first"):
-            await work(others, "normal", 1, done)
             monkeypatch.setattr(module, "BEHIND_SECONDS", 0)
+            await work(others, "normal", 1, done)  # to be busy is not to be behind
+            filters.note_full_batch()
             waiting = asyncio.create_task(work(others, "normal", 1, done))
             await work(others, "urgent", 2, done)
             done.append("filtered")
