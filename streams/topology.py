@@ -128,5 +128,5 @@ TOPOLOGY = (
     ),
 )
 
-# These use neither the parser nor the store, so they can run in a thread beside the rest.
+# Given cores, both runners keep a thread for these.
 FILTERS = TOPOLOGY[: [row.name for row in TOPOLOGY].index(quantities.NAME)]

@@ -1,7 +1,7 @@
 """The jobs that go on beside the cascade: alert delivery, re-checks, retention and narratives' rows.
 
-Each is safe in any number of processes at once. All but delivery run in the thread that uses the models,
-a second or two at a time.
+Each is safe in any number of processes at once. All but delivery take turns with a runner's stages, a second
+or two at a time.
 """
 
 import logging
