@@ -6,6 +6,7 @@ from datetime import datetime
 from ..schemas import Verdict
 from ..schemas.base import digest
 from ..store.shelves import Query
+from ..store.times import MICROSECOND
 from .matching import Matcher, fits
 from .records import TALLY, Ledger, Subscriber, Thread, narrative_of, standing
 
@@ -58,7 +59,9 @@ def _open_threads(ledger: Ledger, subscriber: Subscriber, found: list[Verdict], 
     stored = _as_stored_now(ledger, [each for each in found if _is_open_to(held.get(thread_id(each)), each)])
     matched = matcher.on_topic(subscriber.rule, [each for each in stored if fits(subscriber.rule, each)])
     first = {thread_id(each): each for each in reversed(matched)}
-    moments = {id_: ledger.clock() for id_ in dict.fromkeys(map(thread_id, matched))}  # keeps their order
+    # The queue is read in order of time, and two readings of the clock may be equal.
+    at, in_order = ledger.clock(), dict.fromkeys(map(thread_id, matched))
+    moments = {id_: at + place * MICROSECOND for place, id_ in enumerate(in_order)}
 
     def opened(id_: str, verdict: Verdict, withdrawn: Thread | None) -> Thread:
         if withdrawn:

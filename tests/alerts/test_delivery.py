@@ -150,6 +150,15 @@ def test_a_digest_waits_and_a_retry_keeps_its_id_and_contents(room, receiver):
     assert room.alerts.deliver_due(flush=True) == 1
 
 
+def test_a_batch_keeps_its_order_when_the_clock_does_not_tick(room, receiver, monkeypatch):
+    moment = now()
+    monkeypatch.setattr("tests.alerts.newsroom.now", lambda: moment)
+    room.subscribe(receiver.url)
+    room.decide(*map(verdict, range(12)))
+    assert room.alerts.deliver_due() == 12
+    assert [each["claim"]["post_id"] for each in receiver.data] == [str(post) for post in range(12)]
+
+
 def test_a_cap_gathers_what_it_holds_back(room, receiver):
     room.subscribe(receiver.url, max_per_hour=3)
     first, *_ = room.decide(*map(verdict, range(10)))
