@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -19,6 +19,7 @@ from .topology import FILTERS, STORE, TOPOLOGY, Row
 from .upkeep import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
+_Topics = Mapping[Topic, Sequence[Any]]
 _Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
 _FIRST_STORING = [row.name for row in TOPOLOGY].index(STORE)
@@ -30,9 +31,8 @@ log = logging.getLogger(__name__)
 
 
 class _Begun(NamedTuple):
-    posts: list[Post]
-    letters: list[DeadLetter]
-    judged: Future[list[Routed]] | None  # None if it is left to the caller's thread
+    inputs: _Topics
+    judged: Future[_Topics] | None  # None if it is left to the caller's thread
 
 
 class LocalRunner:
@@ -61,53 +61,48 @@ class LocalRunner:
                 yield from self._upkeep.run_due()
             self._upkeep.finish()
 
-    def walk(self, inputs: Mapping[Topic, Sequence[Any]]) -> list[Event]:
+    def walk(self, inputs: _Topics) -> list[Event]:
         """Take these records from their topics to the end of the cascade."""
-        return self._events(inputs, self._outputs(TOPOLOGY, inputs, _through_outages))
+        return self._events(self._through(TOPOLOGY, inputs, _through_outages))
 
     def _begin(self, batch: Sequence[Post | DeadLetter], threads: tuple[Executor, Executor] | None) -> _Begun:
-        posts = [_received(item) for item in batch if isinstance(item, Post)]
-        letters = [item for item in batch if isinstance(item, DeadLetter)]
+        inputs: _Topics = {
+            Topic.POSTS: [_received(item) for item in batch if isinstance(item, Post)],
+            Topic.DEAD_LETTERS: [item for item in batch if isinstance(item, DeadLetter)],
+        }
         if threads is None:
-            return _Begun(posts, letters, None)
+            return _Begun(inputs, None)
         # They do not wait out an outage, since Ctrl-C could not reach them.
         filtering, verifying = threads
-        filtered = filtering.submit(self._outputs, FILTERS, {Topic.POSTS: posts}, process_isolating)
-        judged = verifying.submit(lambda: self._onward(filtered.result(), _VERIFYING, process_isolating))
-        return _Begun(posts, letters, judged)
+        filtered = filtering.submit(self._through, FILTERS, inputs, process_isolating)
+        judged = verifying.submit(lambda: self._through(_VERIFYING, filtered.result(), process_isolating))
+        return _Begun(inputs, judged)
 
     def _finish(self, batch: _Begun, later: Iterable[_Begun]) -> list[Event]:
-        posts, letters, judged = batch
+        inputs, judged = batch
         if judged and not isinstance(judged.exception(), UnavailableError):
-            outputs = judged.result()
+            topics = judged.result()
         else:
             wait([each.judged for each in later if each.judged])  # a stage serves one thread at a time
-            outputs = self._outputs((*FILTERS, *_VERIFYING), {Topic.POSTS: posts}, _through_outages)
-        outputs = [*(Routed(Topic.DEAD_LETTERS, letter) for letter in letters), *outputs]
-        outputs = self._onward(outputs, _STORING, _through_outages)
-        self.funnel.posts += len(posts)
-        return _in_input_order(self._events({}, outputs), posts)
+            topics = self._through((*FILTERS, *_VERIFYING), inputs, _through_outages)
+        events = self._events(self._through(_STORING, topics, _through_outages))
+        self.funnel.posts += len(inputs[Topic.POSTS])
+        return _in_input_order(events, inputs[Topic.POSTS])
 
-    def _onward(self, outputs: list[Routed], rows: Sequence[Row], process: _Process) -> list[Routed]:
-        return outputs + self._outputs(rows, _by_topic({}, outputs), process)
-
-    def _outputs(
-        self, rows: Sequence[Row], inputs: Mapping[Topic, Sequence[Any]], process: _Process
-    ) -> list[Routed]:
-        outputs: list[Routed] = []
+    def _through(self, rows: Sequence[Row], before: _Topics, process: _Process) -> _Topics:
+        """What the topics hold once these rows have read them."""
+        topics = {topic: list(before.get(topic, ())) for topic in Topic}
         for row in rows:
-            records = [
-                *inputs.get(row.reads, ()),
-                *(each.record for each in outputs if each.topic is row.reads),
-            ]
+            stage, records = self._stages[row.name], tuple(topics[row.reads])
             for start in range(0, len(records), row.batch_size):
-                outputs += process(row.name, self._stages[row.name], records[start : start + row.batch_size])
-        return outputs
+                for topic, record in process(row.name, stage, records[start : start + row.batch_size]):
+                    topics[topic].append(record)
+        return topics
 
-    def _events(self, inputs: Mapping[Topic, Sequence[Any]], outputs: Sequence[Routed]) -> list[Event]:
-        for output in outputs:
-            self.funnel.count(output)
-        topics = _by_topic(inputs, outputs)
+    def _events(self, topics: _Topics) -> list[Event]:
+        for topic, records in topics.items():
+            for record in records:
+                self.funnel.count(Routed(topic, record))
         return [*topics[Topic.DEAD_LETTERS], *topics[Topic.RECEIPTS], *topics[Topic.STORED]]
 
 
@@ -118,13 +113,6 @@ def _thread(name: str) -> Iterator[Executor]:
         yield executor
     finally:
         executor.shutdown(cancel_futures=True)
-
-
-def _by_topic(inputs: Mapping[Topic, Sequence[Any]], outputs: Sequence[Routed]) -> dict[Topic, list[Any]]:
-    topics: dict[Topic, list[Any]] = defaultdict(list, {topic: list(each) for topic, each in inputs.items()})
-    for topic, record in outputs:
-        topics[topic].append(record)
-    return topics
 
 
 def _received(post: Post) -> Post:
