@@ -4,7 +4,7 @@ The progress is on a shelf, so any process can take the next step, and two that 
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import islice, takewhile
@@ -74,28 +74,33 @@ class Rechecking:
         """Do a second or two of work. False if there was none to do."""
         self.revised = []
         announce_held_up(self._resources)
-        return self._advance(takes_steps=True)
+        return self._record(self._after_a_step)
 
     def notice_changes(self) -> None:
         """Before a stream starts. Its first claims would otherwise be taken to predate the evidence."""
-        self._advance(takes_steps=False)
+        self._record(self._after_a_look)
 
-    def _advance(self, *, takes_steps: bool) -> bool:
+    def _record(self, work: Callable[[_Progress], _Progress | None]) -> bool:
+        """Do the work, and store how far it got unless another process has moved on meanwhile."""
         if not self._resources.settings.recheck_hours:
             return False
         shelf = self._resources.shelf(PROGRESS)
         before = shelf.get([_ID]).get(_ID)
-        progress = before or _Progress()
-        if due := next((each for each in progress.passes if takes_steps and each.until <= now()), None):
-            rest = [each for each in progress.passes if each is not due]
-            after = progress.model_copy(update={"passes": (*self._advanced(due), *rest)})
-        elif (revision := self._resources.index.revision()) != progress.revision:
-            after = self._with_passes_for(revision, progress)
-        else:
+        if (after := work(before or _Progress())) is None:
             self._bearing = None
             return False
         shelf.update([_ID], lambda held: {_ID: after} if held.get(_ID) == before else {})
         return True
+
+    def _after_a_step(self, progress: _Progress) -> _Progress | None:
+        if due := next((each for each in progress.passes if each.until <= now()), None):
+            rest = [each for each in progress.passes if each is not due]
+            return progress.model_copy(update={"passes": (*self._advanced(due), *rest)})
+        return self._after_a_look(progress)
+
+    def _after_a_look(self, progress: _Progress) -> _Progress | None:
+        revision = self._resources.index.revision()
+        return None if revision == progress.revision else self._with_passes_for(revision, progress)
 
     def _with_passes_for(self, revision: str, progress: _Progress) -> _Progress:
         index = self._resources.index
