@@ -118,7 +118,7 @@ def _device(settings: Settings, name: str) -> Check:
     if settings.device == "cuda":
         load_detector("checkworthy", device="cuda").scores(["It runs."])
         return Check(name, "ok", "cuda, in 32-bit floats")
-    kernel = "int8" if processor_form() == "signed" else "int8 at half speed, for want of VNNI"
+    kernel = "int8" if processor_form() == "signed" else "int8 in its slower form, for want of VNNI"
     return Check(name, "ok", f"cpu, {kernel}; threads: {settings.threads or usable_cores()}")
 
 

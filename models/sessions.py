@@ -29,7 +29,12 @@ def open_session(onnx_path: Path, threads: int = 1, device: str = "cpu") -> onnx
     if device == "cuda":
         return _on_the_gpu(onnx_path)
     with in_form(onnx_path, processor_form()) as path:
-        return onnxruntime.InferenceSession(path, _options(threads), providers=[_CPU])
+        return on_the_processor(path, threads)
+
+
+def on_the_processor(onnx_path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+    """The graph as it is, in no other form."""
+    return onnxruntime.InferenceSession(onnx_path, _options(threads), providers=[_CPU])
 
 
 def usable_cores() -> int:
@@ -38,9 +43,8 @@ def usable_cores() -> int:
 
 @cache
 def processor_form() -> Form:
-    """The fast kernel overflows on x86 without VNNI. The exact one is half as fast, so ask this processor."""
-    probe = onnxruntime.InferenceSession(PROBE, _options(1), providers=[_CPU])
-    [product] = probe.run(None, {"a": np.full((8, 64), 255, np.uint8)})
+    """The fast kernel overflows on x86 without VNNI. The exact one is slower, so ask this processor."""
+    [product] = on_the_processor(PROBE).run(None, {"a": np.full((8, 64), 255, np.uint8)})
     return "signed" if (product == 64 * 255 * 127).all() else "unsigned"
 
 

@@ -61,16 +61,12 @@ def _transformer(folder: Path, member: Member, threads: int | None, device: str,
 
 
 def _style_network(folder: Path, style: Style) -> _Logits:
-    import onnxruntime
-
+    from ..sessions import on_the_processor
     from .features import sentence_features
     from .phrases import Phrases
     from .vectors import saved_vectors, spacy_vectors
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(folder / STYLE_FILE, options, providers=["CPUExecutionProvider"])
+    session = on_the_processor(folder / STYLE_FILE)
     vectors = saved_vectors(folder) if style.own_vectors else spacy_vectors()
     phrases = Phrases.load(folder) if style.phrases else None
 
