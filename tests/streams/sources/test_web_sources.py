@@ -116,17 +116,19 @@ def rss(*texts):
 
 
 def test_a_feed_gives_each_entry_once_and_its_edits(read):
-    replies = iter([rss("One &lt;b&gt;bold&lt;/b&gt;"), 503, b"<html>Down</html>", rss("One changed", "Two")])
+    replies = [rss("One &lt;b&gt;bold&lt;/b&gt;"), 503, b"<html>Down</html>", rss("One changed", "Two")]
     asked = []
 
     def feed(ask):
         asked.append(ask.headers["If-None-Match"])
-        reply = next(replies, 304)
-        ask.reply(reply) if isinstance(reply, int) else ask.reply(body=reply, ETag=len(asked))
+        # The last reply stands: a closed reader's final poll must not use it up.
+        version = min(len(asked), len(replies))
+        reply = 304 if ask.headers["If-None-Match"] == str(version) else replies[version - 1]
+        ask.reply(reply) if isinstance(reply, int) else ask.reply(body=reply, ETag=version)
 
     with web_service({"/feed": feed}) as url:
         first, second, edit = read(f"{url}/feed", 3)
-        replies = iter([rss("One changed", "Two", "Three")])
+        replies.append(rss("One changed", "Two", "Three"))
         assert [post.text for post in read(f"{url}/feed", 1)] == ["Three"]
     assert [first.text, second.text, edit.text] == ["One bold", "Two", "One changed"]
     assert (edit.event, edit.key) == ("edit", first.key)
