@@ -4,7 +4,8 @@ FROM python:3.11.13-slim-bookworm AS base
 FROM base AS build
 RUN python -m venv /opt/venv
 COPY requirements/runtime.txt /build/runtime.txt
-RUN /opt/venv/bin/pip install --no-cache-dir --require-hashes --only-binary :all: -r /build/runtime.txt
+# The lock is complete. Resolving again, pip takes the newest release of a package asked for with an extra.
+RUN /opt/venv/bin/pip install --no-cache-dir --no-deps --require-hashes --only-binary :all: -r /build/runtime.txt
 COPY . /build/source
 RUN /opt/venv/bin/pip install --no-cache-dir --no-deps /build/source
 

@@ -22,6 +22,12 @@ def test_the_build_context_has_every_package_and_the_image_has_no_torch_or_root(
     assert int(re.findall(r"^USER (\d+)$", DOCKERFILE, re.MULTILINE)[-1]) > 0
 
 
+def test_the_image_installs_only_what_is_locked():
+    installs = re.findall(r"^RUN .*pip install.*$", DOCKERFILE, re.MULTILINE)
+    assert installs
+    assert all("--no-deps" in install for install in installs)
+
+
 @pytest.mark.trial
 def test_the_build_steps_give_a_working_command(tmp_path):
     context = tmp_path / "context"
@@ -32,7 +38,7 @@ def test_the_build_steps_give_a_working_command(tmp_path):
         instruction, *words = line.split()
         if instruction == "COPY":
             copy(context / words[0], tmp_path / words[1])
-        else:
+        elif instruction != "#":
             subprocess.run([sys.executable if word == "python" else word for word in words], check=True)
     command = [tmp_path / "opt/venv/bin/claimstream", "demo", "--json"]
     environment = os.environ | {"CLAIMSTREAM_HOME": str(tmp_path / "home"), "PYTHONPATH": ""}
