@@ -1,6 +1,7 @@
 """Records what this code stores and offers, for later releases' tests: `python -m tests.releases.record`.
 
-Run it once for each release. It writes a folder named after the version, which is never changed again.
+Run it once for each release. It writes a folder named after the version, which is never changed again. A
+second release of one version gives its commit as an argument.
 """
 
 import json
@@ -91,7 +92,7 @@ def _ownerless(member):
 
 
 def main():
-    folder = FOLDER / version("claimstream")
+    folder = FOLDER / "-".join([version("claimstream"), *sys.argv[1:]])
     folder.mkdir()
     for name in [name for name in os.environ if name.startswith("CLAIMSTREAM_") and "CACHE" not in name]:
         del os.environ[name]
