@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from ..claims.known_claims import KnownClaims
 from ..schemas import Claim, Topic
 from .filtering import Cut, Objection, pass_or_drop
-from .known_claims import KnownClaims
 from .stage import Routed
 
 NAME = "checkworthiness"

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..claims.known_claims import KnownClaims
 from ..schemas import Claim, Topic
-from .known_claims import KnownClaims
 from .stage import Routed, receipt
 
 _AFTER_A_LABEL = re.compile(r"\W*(?:[\w'’]+ ){0,3}\w+: +((?:\S+\s+){2}\S.*)", re.DOTALL)

@@ -1,19 +1,12 @@
 """Reads each claim's figures and dates, and sends it to the verifier of its kind."""
 
 from collections.abc import Sequence
-from datetime import date
-from typing import Protocol
 
-from ..schemas import Claim, Quantity, Topic
+from ..schemas import Claim, Topic
+from ..text.quantities import QuantityFinder
 from .stage import Routed
 
 NAME = "quantities"
-
-
-class QuantityFinder(Protocol):
-    def find(
-        self, texts: Sequence[str], dates: Sequence[date | None] | None = None
-    ) -> list[tuple[Quantity, ...]]: ...
 
 
 class Quantities:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..models.detection.text import normalise
-from ..models.language import is_english
-from ..models.sentences import split_sentences
 from ..schemas import Claim, Post, Receipt, Retraction, Topic
 from ..schemas.base import digest
 from ..schemas.claims import claim_id
+from ..text.language import is_english
+from ..text.normalise import normalise
+from ..text.sentences import split_sentences
 from .stage import Routed, receipt
 
 NAME = "segment"

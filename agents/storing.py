@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
+from ..claims.narratives.keeper import Keeper
 from ..schemas import DeadLetter, Receipt, Retraction, Topic, Verdict
 from ..schemas.base import now
 from ..store.base import Forget, Store
-from .narratives.keeper import Keeper
 from .stage import Routed
 
 _EXPIRE_EVERY_SECONDS = 60  # little and often, since the stage waits for it

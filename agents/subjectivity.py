@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from ..models.detection.text import normalise
+from ..claims.known_claims import KnownClaims
 from ..schemas import Claim, Topic
+from ..text.normalise import normalise
 from .filtering import Cut, Objection, pass_or_drop
-from .known_claims import KnownClaims
 from .stage import Routed
 
 NAME = "subjectivity"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ..schemas import Claim, Topic, Verdict
 from ..schemas.accounting import JUDGED
 from ..schemas.base import now
+from ..verification.verifier import Verifier
 from .stage import Routed, receipt
-from .verification.verifier import Verifier
 
 NUMBERS = "verify-numbers"
 TEXT = "verify-text"
@@ -51,10 +51,7 @@ class Verify:
                 review=finding.review,
                 explanation=finding.explanation,
                 evidence=finding.evidence,
-                matches=finding.matches,
-                calculation=finding.calculation,
-                questions=finding.questions,
-                chain=finding.chain,
+                **finding.workings,
             )
             for claim, finding in zip(claims, self._verifier.verify(claims), strict=True)
         ]

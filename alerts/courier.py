@@ -8,11 +8,11 @@ from datetime import timedelta
 from ..schemas.alerts import Alert
 from ..schemas.base import digest
 from .channels import Failure, send
+from .digests import due_threads, items_for, within_the_hour
 from .messages import Message
 from .records import TALLY, Item, Ledger, Subscriber, Thread
 from .settings import AlertSettings
 from .targets import WEBHOOK
-from .turns import due_threads, items_for, within_the_hour
 
 RETRY_SECONDS = (5, 15, 60, 300, 900, 1_800, 3_600)  # the last repeats: nothing is given up
 CHAT_PAUSE_SECONDS = 1.0  # Slack takes about one message a second

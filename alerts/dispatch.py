@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from ..schemas import SetupError, UnavailableError
-from ..store.shelves import Query
+from ..store.repositories import Query
 from .courier import Courier
 from .records import QUEUED, Ledger
 from .settings import AlertSettings
@@ -119,7 +119,7 @@ class Dispatcher:
             self._ledger.threads.remove(Query(among={"state": ["sent", "withdrawn"]}, below=before))
 
     def _report(self, error: Exception) -> None:
-        if not self._stop.is_set():  # after that, the shelves may have been closed
+        if not self._stop.is_set():  # after that, the repositories may have been closed
             # Another kind of error may quote a subscription's record, and so its target.
             cause = error if isinstance(error, UnavailableError | SetupError) else type(error).__name__
             log.warning("Alerts are waiting: %s", cause)

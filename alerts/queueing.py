@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ..schemas import Verdict
 from ..schemas.base import digest
-from ..store.shelves import Query
+from ..store.repositories import Query
 from ..store.times import MICROSECOND
 from .matching import Matcher, fits
 from .records import TALLY, Ledger, Subscriber, Thread, narrative_of, standing

@@ -1,4 +1,4 @@
-"""What alerts keep on shelves. None of it holds a post's text or author: only the ids of verdicts."""
+"""What alerts keep in repositories. None of it holds a post's text or author: only the ids of verdicts."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from ..schemas.alerts import Alert, Terms
 from ..schemas.base import Record, Timestamp, Value, digest, now
 from ..store.base import Store
 from ..store.narratives import Narratives
-from ..store.shelves import Query, Shape, Shelf, T
+from ..store.repositories import Query, RecordKind, Repository, T
 
 if TYPE_CHECKING:
     from ..models.encoder import Encoder
@@ -82,7 +82,7 @@ class Subscriber(Terms, Record):
 
     @property
     def key(self) -> str:
-        """Its place on the shelf, which keeps names distinct."""
+        """Its place in the repository, which keeps names distinct."""
         return digest(self.name.casefold())
 
     def is_free(self, at: datetime) -> bool:
@@ -90,8 +90,8 @@ class Subscriber(Terms, Record):
         return not self.is_stopped and all(until is None or until <= at for until in waits)
 
 
-SUBSCRIBERS = Shape("alert-subscriptions", 1, Subscriber, numbers=("created_at",))
-THREADS = Shape(
+SUBSCRIBERS = RecordKind("alert-subscriptions", 1, Subscriber, numbers=("created_at",))
+THREADS = RecordKind(
     "alert-threads",
     1,
     Thread,
@@ -109,7 +109,7 @@ class Sources(Protocol):
     @property
     def encoder(self) -> "Encoder": ...
 
-    def shelf(self, shape: Shape[T]) -> Shelf[T]: ...
+    def repository(self, kind: RecordKind[T]) -> Repository[T]: ...
 
 
 @dataclass(frozen=True)
@@ -118,16 +118,16 @@ class Ledger:
     clock: Callable[[], datetime] = now
 
     @property
-    def subscribers(self) -> Shelf[Subscriber]:
-        return self.sources.shelf(SUBSCRIBERS)
+    def subscribers(self) -> Repository[Subscriber]:
+        return self.sources.repository(SUBSCRIBERS)
 
     @property
-    def threads(self) -> Shelf[Thread]:
-        return self.sources.shelf(THREADS)
+    def threads(self) -> Repository[Thread]:
+        return self.sources.repository(THREADS)
 
     @property
     def narratives(self) -> Narratives:
-        return Narratives(self.sources.shelf)
+        return Narratives(self.sources.repository)
 
     def amend(self, subscriber: Subscriber, *, on_turn: bool, **changes: Any) -> Subscriber | None:
         """None if it has been removed or, with `on_turn`, if another has moved it on since it was read."""

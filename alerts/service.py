@@ -9,15 +9,15 @@ from datetime import datetime, timedelta
 from ..schemas import BadRecordError, Verdict
 from ..schemas.alerts import Alert, Entry, Preview, Rule, Subscription, Terms
 from ..schemas.base import now
-from ..store.shelves import Query
+from ..store.repositories import Query
 from . import channels, queueing
+from .digests import next_alert
 from .dispatch import Dispatcher
 from .messages import Message
 from .preview import preview
 from .records import QUEUED, TALLY, Ledger, Sources, Subscriber, Thread, threads_of
 from .settings import AlertSettings
 from .targets import WEBHOOK, service_of
-from .turns import next_alert
 
 MAX_SUBSCRIPTIONS = 100
 CHAT_MESSAGES_AN_HOUR = 30
@@ -28,7 +28,7 @@ class NoSuchSubscriptionError(BadRecordError):
 
 
 class Alerts:
-    """All state is on shelves, so any number of these, in any threads or processes, act as one."""
+    """All state is in repositories, so any number of these, in any threads or processes, act as one."""
 
     tally = TALLY
 

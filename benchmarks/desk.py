@@ -31,8 +31,8 @@ Requests = list[tuple[str, dict[str, Any]]]
 
 def add_narratives(resources: Resources) -> None:
     """Rows of the right number and counts. Their other figures are made up."""
-    shelf = resources.shelf(NARRATIVES)
-    if shelf.count():
+    repository = resources.repository(NARRATIVES)
+    if repository.count():
         return
     (sample,) = resources.store.search(limit=1)
     shared = dict(sample) | {"verdict_id": sample.id, "first_seen": now() - timedelta(days=30)}
@@ -45,7 +45,7 @@ def add_narratives(resources: Resources) -> None:
         )
         for id_, count in counts.items()
     }
-    shelf.put(rows)
+    repository.put(rows)
 
 
 def feed(state: str = "open", order: str = "attention", offset: int = 0, **filters: Any) -> Requests:
@@ -59,7 +59,7 @@ def feed(state: str = "open", order: str = "attention", offset: int = 0, **filte
 
 
 def pages(resources: Resources) -> dict[str, Requests]:
-    (largest,) = resources.shelf(NARRATIVES).find(by="count", descending=True, limit=1)
+    (largest,) = resources.repository(NARRATIVES).find(by="count", descending=True, limit=1)
     (claim,) = resources.store.search(Search(narrative_id=largest.id, source="bluesky"), limit=1)
     (turn,) = resources.store.search(Search(source="transcript"), limit=1)
     recording = {"recording": turn.recording}

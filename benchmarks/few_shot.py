@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 
 from benchmarks.workload import rows
-from claimstream.agents.verification.class_vectors import ClassVectors
-from claimstream.agents.verification.examples import pair_vectors
-from claimstream.agents.verification.excerpts import excerpt, premise
-from claimstream.agents.verification.statements import words_of
+from claimstream.claims.statements import words_of
 from claimstream.models.encoder import Encoder
 from claimstream.models.entailment import EntailmentModel
 from claimstream.schemas import Evidence
+from claimstream.verification.methods.entailment.excerpts import excerpt, premise
+from claimstream.verification.methods.few_shot.class_vectors import ClassVectors
+from claimstream.verification.methods.few_shot.examples import pair_vectors
 
 SEEDS = range(123, 133)
 SHOTS = (2, 10, 20, 50)

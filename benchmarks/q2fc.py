@@ -10,12 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from claimstream.agents.verification.passages import PassageEntailment
-from claimstream.agents.verification.q2fc.method import Q2fc
 from claimstream.lab.cases import cases_of
 from claimstream.lab.examples import Example
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
+from claimstream.verification.methods.entailment.method import PassageEntailment
+from claimstream.verification.methods.q2fc.method import Q2fc
 
 _WARM_UP = 4
 

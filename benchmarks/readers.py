@@ -13,10 +13,10 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from claimstream.models.language import is_english
-from claimstream.models.sentences import split_sentences
+from claimstream.inputs.readers import read_posts
 from claimstream.schemas import Post
-from claimstream.streams.readers import read_posts
+from claimstream.text.language import is_english
+from claimstream.text.sentences import split_sentences
 
 SIZES = (5_000, 50_000)
 # The check was tuned on the rows of each file before this one, and on other languages than these.
@@ -25,7 +25,7 @@ LANGUAGES = ("ca", "hr", "hu", "lt", "nb", "sl", "sq", "sk", "uk", "el", "he", "
 # VmHWM, because ru_maxrss starts from the parent's.
 READ_ALONE = """
 import re, sys, time
-from claimstream.streams.readers import read_posts
+from claimstream.inputs.readers import read_posts
 start = time.process_time()
 count = sum(1 for _ in read_posts(sys.argv[1]))
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from claimstream.files.cache import cache_dir
 from claimstream.lab.detection.liquid import fit
 from claimstream.lab.detection.recipes import STYLE
 from claimstream.lab.detection.shipped.corpus import Corpus, Row
 from claimstream.lab.detection.shipped.gate import features_of
 from claimstream.lab.metrics import best_threshold, f1
-from claimstream.models.hub import cache_dir
 
 DOMAINS = {"debates": "ct24_checkworthy", "environment": "ecd", "science": "scdc"}
 METHODS = ("styleltc", "styleltc-cfc", "logistic")

@@ -50,7 +50,7 @@ def replay(
 
     If Kafka's brokers are set, the records go to the stage's topic. Otherwise they are processed here.
     """
-    from ..streams.dead_letters import replay_locally, replay_on_kafka
+    from ..services.dead_letters import replay_locally, replay_on_kafka
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
 

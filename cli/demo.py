@@ -18,11 +18,11 @@ def demo(
     home: Home = None,
 ) -> None:
     """Run the cascade on example posts, a transcript and evidence."""
+    from ..inputs.sources.inputs import Inputs
     from ..streams.monitor import Monitor
     from ..streams.settings import load_settings
-    from ..streams.sources.inputs import Inputs
     from .importing import import_paths
-    from .reading import Reading
+    from .reading import InputReader
     from .watching import watch_inputs
 
     # A home of its own and no search server, so that no example mixes with a user's evidence or verdicts.
@@ -32,7 +32,7 @@ def demo(
         exit_code = import_paths(monitor.resources, [EXAMPLES / "evidence.jsonl"], name="examples")
         note("")
         inputs = [str(EXAMPLES / name) for name in ("posts.jsonl", "debate.vtt")]
-        reading = Reading(inputs, Inputs(monitor.resources.settings, "demo"))
+        reading = InputReader(inputs, Inputs(monitor.resources.settings, "demo"))
         exit_code = watch_inputs(reading, monitor, as_json=as_json, with_dropped=with_dropped) or exit_code
     if exit_code:
         raise typer.Exit(exit_code)

@@ -7,19 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..models import spacy_models
+from ..files.cache import cache_dir
 from ..models.detection import load_detector
 from ..models.detection.manifest import Style, TaskName, read_manifest
 from ..models.detection.methods import detector_folder
 from ..models.encoder import Encoder
 from ..models.entailment import EntailmentModel
-from ..models.hub import cache_dir
 from ..models.pretrained import ENCODER, ENTAILMENT, RERANKER, Pretrained
 from ..models.reranker import Reranker
 from ..models.sessions import processor_form, usable_cores
 from ..schemas import SetupError, Topic, UnavailableError
 from ..streams.resources import Resources
 from ..streams.settings import SETTINGS_FILE, Settings, load_settings
+from ..text import spacy_models
 from .terminal import counted
 
 _FETCH = "The first run fetches it: run `claimstream demo` once with a connection."

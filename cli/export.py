@@ -61,7 +61,7 @@ def export(
     home: Home = None,
 ) -> None:
     """Write the stored verdicts as CSV, JSON lines or ClaimReview."""
-    from ..streams.export import exported
+    from ..services.export import exported
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
 

@@ -28,7 +28,7 @@ def feedback(
     home: Home = None,
 ) -> None:
     """Record a reviewer's verdict on a claim and its repeats."""
-    from ..streams.feedback import record_feedback
+    from ..services.rulings import record_feedback
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
 

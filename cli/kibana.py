@@ -22,8 +22,8 @@ def kibana(
     home: Home = None,
 ) -> None:
     """Import the data views and dashboards into Kibana, replacing those of an earlier import."""
-    from ..streams.kibana.dashboards import as_file, saved_objects
-    from ..streams.kibana.importing import import_dashboards
+    from ..services.kibana.dashboards import as_file, saved_objects
+    from ..services.kibana.importing import import_dashboards
     from ..streams.settings import load_settings
 
     settings = load_settings(home=home, kibana_url=url)

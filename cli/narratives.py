@@ -42,7 +42,7 @@ def narratives(
     wanted: list[Label] = [label.value for label in labels or ()]
     lists = {}
     with Resources(load_settings(home=home)) as resources:
-        stored = Narratives(resources.shelf)
+        stored = Narratives(resources.repository)
         if rising or (rising is None and not as_json):
             lists["Rising"] = stored.rising(since=earliest, labels=wanted, limit=limit)
         if not rising:

@@ -32,12 +32,12 @@ def publish(
     home: Home = None,
 ) -> None:
     """Put posts on Kafka for the workers. Reads whatever `watch` reads."""
-    from ..streams.readers import Defaults
+    from ..inputs.readers import Defaults
+    from ..inputs.sources.filters import Filters
+    from ..inputs.sources.inputs import Inputs
     from ..streams.settings import load_settings
-    from ..streams.sources.filters import Filters
-    from ..streams.sources.inputs import Inputs
     from .publishing import publish_inputs
-    from .reading import Reading
+    from .reading import InputReader
     from .worker_log import log_to_stderr
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
@@ -45,4 +45,4 @@ def publish(
     settings = load_settings(home=home, kafka_brokers=brokers)
     log_to_stderr(settings)
     opener = Inputs(settings, f"publish {settings.kafka_prefix}", defaults, filters, follow, from_now)
-    raise typer.Exit(publish_inputs(Reading(inputs, opener), settings))
+    raise typer.Exit(publish_inputs(InputReader(inputs, opener), settings))

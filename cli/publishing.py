@@ -7,7 +7,7 @@ from ..streams.kafka.connection import topic_name
 from ..streams.kafka.publisher import Publisher
 from ..streams.settings import Settings
 from .options import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED, EXIT_REJECTED
-from .reading import Reading, note_rejection
+from .reading import InputReader, note_rejection
 from .terminal import counted, note, safe
 
 
@@ -17,7 +17,7 @@ class _Sent:
     rejected: int = 0
 
 
-def publish_inputs(reading: Reading, settings: Settings) -> int:
+def publish_inputs(reading: InputReader, settings: Settings) -> int:
     """Returns the exit code."""
     if reading.all_failed:
         return EXIT_COULD_NOT_RUN
@@ -41,7 +41,7 @@ def publish_inputs(reading: Reading, settings: Settings) -> int:
     return EXIT_REJECTED if reading.failed or sent.rejected else 0
 
 
-def _send(reading: Reading, publisher: Publisher, sent: _Sent) -> None:
+def _send(reading: InputReader, publisher: Publisher, sent: _Sent) -> None:
     with reading.bar(shown="-" not in reading.names) as bar:
         for item in reading.items(bar):
             if item is None:

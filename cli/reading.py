@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, islice
 
+from ..inputs.sources.inputs import Inputs, Items, is_live
 from ..schemas import DeadLetter, SetupError
-from ..streams.sources.inputs import Inputs, Items, is_live
 from .progress import Bar, progress_bar
 from .terminal import note, safe
 
 _ITEMS_A_TURN = 1_000
 
 
-class Reading:
+class InputReader:
     def __init__(self, names: Sequence[str], opener: Inputs) -> None:
         self.asked = len(names)
         self.failed = 0

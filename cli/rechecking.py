@@ -12,7 +12,7 @@ _PROGRESS_EVERY = 200
 
 
 def recheck_and_report(resources: "Resources") -> None:
-    from ..streams.rechecking import Rechecking
+    from ..streams.upkeep.rechecking import Rechecking
 
     rechecking, revised, next_report = Rechecking(resources), 0, _PROGRESS_EVERY
     while rechecking.step():

@@ -39,16 +39,16 @@ def watch(
     home: Home = None,
 ) -> None:
     """Flag and verify the claims in files or live sources."""
+    from ..inputs.readers import Defaults
+    from ..inputs.sources.filters import Filters
+    from ..inputs.sources.inputs import Inputs
     from ..streams.monitor import Monitor
-    from ..streams.readers import Defaults
-    from ..streams.sources.filters import Filters
-    from ..streams.sources.inputs import Inputs
-    from .reading import Reading
+    from .reading import InputReader
     from .watching import watch_inputs
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
     filters = Filters(keywords or (), accounts or (), languages or ())
     with Monitor(home, device=device) as monitor:
         opener = Inputs(monitor.resources.settings, "watch", defaults, filters, follow, from_now)
-        code = watch_inputs(Reading(inputs, opener), monitor, as_json=as_json, with_dropped=with_dropped)
+        code = watch_inputs(InputReader(inputs, opener), monitor, as_json=as_json, with_dropped=with_dropped)
     raise typer.Exit(code)

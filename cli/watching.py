@@ -9,11 +9,11 @@ from .check import warn_if_no_evidence
 from .display import show_dropped, show_verdict
 from .funnel_view import show_funnel
 from .options import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED, EXIT_REJECTED
-from .reading import Reading, note_rejection
+from .reading import InputReader, note_rejection
 from .terminal import console, counted, note, print_json
 
 
-def watch_inputs(reading: Reading, monitor: Monitor, *, as_json: bool, with_dropped: bool) -> int:
+def watch_inputs(reading: InputReader, monitor: Monitor, *, as_json: bool, with_dropped: bool) -> int:
     """Returns the exit code."""
     if reading.all_failed:
         return EXIT_COULD_NOT_RUN
@@ -37,7 +37,7 @@ def watch_inputs(reading: Reading, monitor: Monitor, *, as_json: bool, with_drop
     return EXIT_REJECTED if reading.failed or funnel.dead_letters else 0
 
 
-def _show_events(reading: Reading, monitor: Monitor, as_json: bool, with_dropped: bool) -> None:
+def _show_events(reading: InputReader, monitor: Monitor, as_json: bool, with_dropped: bool) -> None:
     funnel = monitor.funnel
     is_typed_in = "-" in reading.names and sys.stdin.isatty()
     with reading.bar(shown=not (is_typed_in or (as_json and sys.stdout.isatty()))) as bar:

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from ..schemas import Verdict
 from ..schemas.narratives import Narrative
+from ..services.export import Status, status_of
 from ..store.search import MAX_DEPTH, Order, Search, facts_of
 from ..store.times import HOUR
-from ..streams.export import Status, status_of
 from .state import DeskState
 from .triage import with_shared_triage
 

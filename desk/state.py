@@ -12,7 +12,7 @@ from ..store.base import Store
 from ..store.narratives import Narratives
 from ..streams.monitor import Monitor
 from ..streams.resources import Resources
-from ..streams.upkeep import running
+from ..streams.upkeep.jobs import running
 from .backlog import SharedBacklog
 from .errors import DeskError
 
@@ -38,7 +38,7 @@ class DeskState:
 
     @property
     def narratives(self) -> Narratives:
-        return Narratives(self.resources.shelf)
+        return Narratives(self.resources.repository)
 
     async def with_models(self, work: Callable[[Monitor], T]) -> T:
         """Runs work that may load or use a model, one piece at a time."""

@@ -1,7 +1,7 @@
 """Taking or dismissing a claim holds for its repeats, also those still to come.
 
-The store keeps the triage on the one claim, and clears it on a ruling, a new label or a deletion. A shelf
-says which claim of a narrative that is.
+The store keeps the triage on the one claim, and clears it on a ruling, a new label or a deletion. A
+repository says which claim of a narrative that is.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ..schemas import Verdict
 from ..schemas.base import Record
 from ..schemas.verdicts import Triage
-from ..store.shelves import Shape
+from ..store.repositories import RecordKind
 from ..streams.resources import Resources
 
 
@@ -17,22 +17,24 @@ class Triaged(Record):
     verdict_id: str
 
 
-TRIAGED = Shape("triaged", 1, Triaged)  # by narrative id
+TRIAGED = RecordKind("triaged", 1, Triaged)  # by narrative id
 
 
 def set_triage(resources: Resources, verdict: Verdict, triage: Triage | None) -> Verdict | None:
     """The claim as it now stands, or None if it has gone."""
     if narrative := verdict.narrative_id:
-        shelf = resources.shelf(TRIAGED)
-        earlier = shelf.get([narrative]).get(narrative)
+        repository = resources.repository(TRIAGED)
+        earlier = repository.get([narrative]).get(narrative)
         if earlier and earlier.verdict_id != verdict.id:
             resources.store.set_triage([earlier.verdict_id], None)
-        shelf.put({narrative: Triaged(verdict_id=verdict.id) if triage else None})
+        repository.put({narrative: Triaged(verdict_id=verdict.id) if triage else None})
     return next(iter(resources.store.set_triage([verdict.id], triage)), None)
 
 
 def with_shared_triage(resources: Resources, verdicts: Sequence[Verdict]) -> list[Verdict]:
-    marks = resources.shelf(TRIAGED).get(list({each.narrative_id for each in verdicts if each.narrative_id}))
+    marks = resources.repository(TRIAGED).get(
+        list({each.narrative_id for each in verdicts if each.narrative_id})
+    )
     marked = resources.store.get_verdicts([mark.verdict_id for mark in marks.values()]).values()
     holders = {each.narrative_id: each for each in marked if each.narrative_id}
     return [_sharing(each, holders.get(each.narrative_id or "")) for each in verdicts]

@@ -51,7 +51,7 @@ def _split_as_given(document: Evidence, starts: Sequence[int]) -> list[Evidence]
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
-    from ..models.sentences import split_sentences
+    from ..text.sentences import split_sentences
 
     for start, end in split_sentences(text):
         while end - start > MAX_SENTENCE_CHARS:

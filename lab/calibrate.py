@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..agents.verification.calibration import SHIPPED, Calibration
-from ..agents.verification.hops.method import MultiHop
-from ..agents.verification.logistic import Curve
-from ..agents.verification.passages import PassageEntailment
-from ..agents.verification.readings import Reading
 from ..schemas import Label
 from ..streams.resources import Resources
 from ..streams.settings import load_settings
+from ..verification.logistic import Curve
+from ..verification.methods.entailment.calibration import SHIPPED, Calibration
+from ..verification.methods.entailment.judgements import Judgement
+from ..verification.methods.entailment.method import PassageEntailment
+from ..verification.methods.multi_hop.method import MultiHop
 from .labelled_cases import Batch, Part, batches, parser_for
 from .logistic import fit_linear
 from .progress import say
@@ -41,7 +41,7 @@ _SETTLED = 0.997  # the model's probability from which one hop is taken to be en
 
 
 class Sample(NamedTuple):
-    reading: Reading
+    reading: Judgement
     label: str  # the claim's
 
 

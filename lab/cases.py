@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from ..agents.verification.finding import Case
-from ..agents.verification.leads import LeadFinder
 from ..files import as_id, parse_date
 from ..schemas import BadRecordError, Claim, Evidence, SetupError
 from ..schemas.base import describe
 from ..streams.resources import Resources
+from ..verification.finding import Case
+from ..verification.leads import LeadFinder
 from .examples import Example
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..agents.verification.excerpts import joint_premise
-from ..agents.verification.finding import Case
-from ..agents.verification.hops.documents import Sentence, sentence_spans
-from ..agents.verification.hops.search import ChainSearch, hops_of
-from ..agents.verification.premises import document_of
 from ..schemas import BadRecordError, SetupError
 from ..streams.resources import Resources
 from ..streams.settings import Settings
+from ..verification.finding import Case
+from ..verification.methods.entailment.excerpts import joint_premise
+from ..verification.methods.entailment.premises import document_of
+from ..verification.methods.multi_hop.documents import Sentence, sentence_spans
+from ..verification.methods.multi_hop.search import ChainSearch, hops_of
 from .cases import cases_of
 from .examples import Example
 from .hover_scores import Fact, as_facts, exact_match, fact_f1, has_every_article, normal

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from ..agents.verification.finding import Case
 from ..evidence.importers import read_evidence
 from ..evidence.ingest import add_evidence
 from ..schemas import Evidence
 from ..schemas.base import digest
 from ..streams.resources import Resources
+from ..verification.finding import Case
 from .cases import cases_of
 from .examples import Example
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from sklearn.linear_model import LogisticRegression
 
-from ..agents.verification.logistic import Linear
 from ..schemas import SetupError
+from ..verification.logistic import Linear
 
 
 def fit_linear(samples: Sequence[tuple[Mapping[str, float], bool]], penalty: float = 1.0) -> Linear:

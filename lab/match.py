@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..agents.verification.leads import LeadFinder
-from ..agents.verification.ranking import THOROUGH
-from ..agents.verification.wording import SIGNATURE
+from ..claims.wording import SIGNATURE
 from ..evidence.retrieval import Hit
 from ..files import as_id, parse_date
 from ..schemas import BadRecordError, Claim, SetupError
 from ..streams.resources import Resources
 from ..streams.settings import Settings
+from ..verification.leads import LeadFinder
+from ..verification.ranking import THOROUGH
 from .cases import claim_of, own_evidence
 from .examples import Example
 from .metrics import Figure, mean_figure

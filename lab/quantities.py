@@ -9,9 +9,9 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from ..files import parse_date
-from ..models.quantities import load_quantity_finder
 from ..schemas import BadRecordError, SetupError
 from ..streams.settings import Settings
+from ..text.quantities import load_quantity_finder
 from .examples import Example
 from .metrics import Figure, mean_figure
 from .task import Prediction, Predictor, Task

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+from pydantic_core import to_jsonable_python
 
-from ..agents.verification.examples import Examples
-from ..agents.verification.rulings import repeat_key
 from ..schemas import BadRecordError, Label, SetupError
 from ..streams.resources import Resources
 from ..streams.settings import Settings
+from ..verification.methods.few_shot.examples import Examples
+from ..verification.methods.rulings import repeat_key
 from .cases import cases_of
 from .examples import Example
 from .metrics import Figure, accuracy, label_figures, macro_f1, mean_figure
@@ -42,10 +43,8 @@ class Verdicts(Task):
                     "method": finding.method,
                     "explanation": finding.explanation,
                     "evidence": [evidence.model_dump() for evidence in finding.evidence],
-                    "matches": [match.model_dump() for match in finding.matches],
-                    "calculation": finding.calculation.model_dump() if finding.calculation else None,
-                    "questions": [question.model_dump() for question in finding.questions],
-                    "chain": [hop.model_dump() for hop in finding.chain],
+                    **{"matches": [], "calculation": None, "questions": [], "chain": []},
+                    **to_jsonable_python(finding.workings),
                 }
                 for finding in verifier.judge(cases_of(examples, resources))
             ]

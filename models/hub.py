@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from ..schemas import SetupError
 
 
@@ -14,11 +12,6 @@ from ..schemas import SetupError
 class Pinned:
     name: str
     revision: str
-
-
-def cache_dir() -> Path:
-    """Where downloaded and converted models live. Every home shares it."""
-    return Path(os.environ.get("CLAIMSTREAM_CACHE") or user_cache_path("claimstream"))
 
 
 def fetch(model: Pinned, files: Sequence[str]) -> Path:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ..files.cache import cache_dir
 from ..schemas import SetupError
-from .hub import Pinned, cache_dir, fetch
+from .hub import Pinned, fetch
 
 GRAPHS = Path(__file__).parent / "graphs"
 WEIGHT_PREFIX = "model."  # of a graph's inputs that are weights

@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 import onnxruntime
 
+from ..files.cache import cache_dir
 from ..schemas import SetupError
-from .hub import cache_dir
 from .pretrained import GRAPHS
 
 Form = Literal["signed", "unsigned", "float"]

@@ -7,10 +7,10 @@ from itertools import islice
 
 from ..schemas import BadRecordError, DeadLetter, Label, Receipt, Retraction, Verdict
 from ..schemas.verdicts import Triage
-from .floors import DELETED, Floors, floors_of, is_withdrawn, keys_of, went_with_account
 from .revisions import merged
 from .search import EVERYTHING, MAX_DEPTH, Clock, Facet, Order, Search, Spread
 from .times import MICROSECOND, moment_at
+from .tombstones import DELETED, Tombstones, is_withdrawn, keys_of, tombstones_of, went_with_account
 
 Forget = Callable[[Sequence[Verdict]], object]
 Change = Callable[[str, Verdict | None], Verdict | None]
@@ -20,8 +20,8 @@ _REMOVED_AT_ONCE = 1_000
 class Store(ABC):
     """Writes are durable on return and safe to repeat. An outage raises `UnavailableError`.
 
-    No write needs a transaction over several records. A deletion raises a floor and then looks for what is
-    under it; a writer writes and then looks at the floors. Whichever is second sees what the first did.
+    No write needs a transaction over several records. A deletion raises a tombstone and then looks for what
+    it covers; a writer writes and then looks at the tombstones. The second sees what the first did.
     """
 
     def put_verdicts(
@@ -36,10 +36,10 @@ class Store(ABC):
             self._withdraw(retractions, forget)
         verdicts = [record for record in records if isinstance(record, Verdict)]
         keys = keys_of(verdicts)
-        floors = self._floors(keys)
+        tombstones = self._tombstones(keys)
         offers: dict[str, list[Verdict]] = {}
         for verdict in verdicts:
-            if not is_withdrawn(verdict, floors):
+            if not is_withdrawn(verdict, tombstones):
                 offers.setdefault(verdict.id, []).append(verdict)
 
         def with_offers(id_: str, held: Verdict | None) -> Verdict | None:
@@ -48,13 +48,15 @@ class Store(ABC):
             return held
 
         standing = self._update(list(offers), with_offers)
-        floors = self._floors(keys)
-        if late := [verdict for verdict in verdicts if is_withdrawn(verdict, floors)]:
+        tombstones = self._tombstones(keys)
+        if late := [verdict for verdict in verdicts if is_withdrawn(verdict, tombstones)]:
             newer = {
-                id_ for id_, held in self.get_verdicts(_ids(late)).items() if not is_withdrawn(held, floors)
+                id_
+                for id_, held in self.get_verdicts(_ids(late)).items()
+                if not is_withdrawn(held, tombstones)
             }
-            self._remove([verdict for verdict in late if verdict.id not in newer], floors, forget)
-        return [standing[id_] for id_ in offers if not is_withdrawn(standing[id_], floors)]
+            self._remove([verdict for verdict in late if verdict.id not in newer], tombstones, forget)
+        return [standing[id_] for id_ in offers if not is_withdrawn(standing[id_], tombstones)]
 
     def set_triage(self, ids: Sequence[str], triage: Triage | None) -> list[Verdict]:
         """Gives those that exist, as they now stand. It makes no revision."""
@@ -65,7 +67,7 @@ class Store(ABC):
         return list(changed.values())
 
     def deleted(self, post_keys: Sequence[str]) -> set[str]:
-        return {key for key, floor in self._floors(list(post_keys)).items() if floor == DELETED}
+        return {key for key, tombstone in self._tombstones(list(post_keys)).items() if tombstone == DELETED}
 
     def expire_verdicts(
         self, before: datetime, *, reviewed: bool = False, forget: Forget | None = None
@@ -114,34 +116,40 @@ class Store(ABC):
         return steps
 
     def put_dead_letters(self, letters: Sequence[DeadLetter]) -> None:
-        floors = self._floors(keys_of(letters))
-        self._write_dead_letters([letter for letter in letters if not is_withdrawn(letter, floors)])
-        floors = self._floors(keys_of(letters))
-        if late := [letter.id for letter in letters if is_withdrawn(letter, floors)]:
+        tombstones = self._tombstones(keys_of(letters))
+        self._write_dead_letters([letter for letter in letters if not is_withdrawn(letter, tombstones)])
+        tombstones = self._tombstones(keys_of(letters))
+        if late := [letter.id for letter in letters if is_withdrawn(letter, tombstones)]:
             self.remove_dead_letters(late)
 
     def _withdraw(self, retractions: Sequence[Retraction], forget: Forget | None) -> None:
-        floors = floors_of(retractions)
-        self._raise_floors(floors)
-        under = [verdict for verdict in self.verdicts_of(list(floors)) if is_withdrawn(verdict, floors)]
+        tombstones = tombstones_of(retractions)
+        self._raise_tombstones(tombstones)
+        under = [
+            verdict for verdict in self.verdicts_of(list(tombstones)) if is_withdrawn(verdict, tombstones)
+        ]
         kept = {(id_, each.post_version) for each in retractions for id_ in each.kept}
         spared = {
-            verdict.id: {"post_version": floors[verdict.post_key], "previous": None, "context": None}
+            verdict.id: {"post_version": tombstones[verdict.post_key], "previous": None, "context": None}
             for verdict in under
             if verdict.review
-            and (verdict.id, floors.get(verdict.post_key)) in kept
-            and not went_with_account(verdict, floors)
+            and (verdict.id, tombstones.get(verdict.post_key)) in kept
+            and not went_with_account(verdict, tombstones)
         }
         self._update(list(spared), lambda id_, held: held and held.model_copy(update=spared[id_]))
-        self._remove([verdict for verdict in under if verdict.id not in spared], floors, forget)
+        self._remove([verdict for verdict in under if verdict.id not in spared], tombstones, forget)
         if deleted := [each.post_key for each in retractions if each.deleted]:
             self._remove_dead_letters_under(deleted)
 
-    def _remove(self, verdicts: Sequence[Verdict], floors: Floors, forget: Forget | None) -> None:
-        self._raise_floors({each.post_key: DELETED for each in verdicts if went_with_account(each, floors)})
+    def _remove(self, verdicts: Sequence[Verdict], tombstones: Tombstones, forget: Forget | None) -> None:
+        self._raise_tombstones(
+            {each.post_key: DELETED for each in verdicts if went_with_account(each, tombstones)}
+        )
         if forget and verdicts:
             forget(verdicts)
-        self._update(_ids(verdicts), lambda _, held: None if held and is_withdrawn(held, floors) else held)
+        self._update(
+            _ids(verdicts), lambda _, held: None if held and is_withdrawn(held, tombstones) else held
+        )
 
     @abstractmethod
     def get_verdicts(self, ids: Sequence[str]) -> dict[str, Verdict]:
@@ -185,7 +193,7 @@ class Store(ABC):
     def expire_dead_letters(self, before: datetime) -> None: ...
 
     @abstractmethod
-    def expire_floors(self, before: datetime) -> None:
+    def expire_tombstones(self, before: datetime) -> None:
         """Stop keeping out the posts that were deleted or edited before then."""
 
     @abstractmethod
@@ -200,10 +208,10 @@ class Store(ABC):
         """Replace each verdict by what `change` makes of it, with no writer in between. Gives those left."""
 
     @abstractmethod
-    def _floors(self, keys: Sequence[str]) -> dict[str, int]: ...
+    def _tombstones(self, keys: Sequence[str]) -> dict[str, int]: ...
 
     @abstractmethod
-    def _raise_floors(self, floors: Mapping[str, int]) -> None: ...
+    def _raise_tombstones(self, tombstones: Mapping[str, int]) -> None: ...
 
     @abstractmethod
     def _write_dead_letters(self, letters: Sequence[DeadLetter]) -> None: ...

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..evidence.database import BUSY_SECONDS, Database
+from .backends.sqlite import BUSY_SECONDS, Database
 
 _WAIT_FOR_READERS_MS = 500
 

@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime, timedelta
 
 from ..schemas.base import Record, Timestamp, now
-from .shelves import Shape, Shelf
+from .repositories import RecordKind, Repository
 
 
 class Holding(Record):
@@ -13,13 +13,13 @@ class Holding(Record):
     turn: int
 
 
-LEASES = Shape("leases", 1, Holding)
+LEASES = RecordKind("leases", 1, Holding)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # free, whatever another machine's clock says
 
 
 class Lease:
-    def __init__(self, shelf: Shelf[Holding], job: str) -> None:
-        self._shelf, self._job = shelf, job
+    def __init__(self, repository: Repository[Holding], job: str) -> None:
+        self._repository, self._job = repository, job
         self._holder = secrets.token_hex(8)
 
     def take(self, seconds: float) -> int | None:
@@ -34,7 +34,7 @@ class Lease:
                 self._job: Holding(holder=self._holder, until=until, turn=before.turn + 1 if before else 1)
             }
 
-        holding = self._shelf.update([self._job], taken).get(self._job)
+        holding = self._repository.update([self._job], taken).get(self._job)
         return holding.turn if holding else None
 
     def release(self) -> None:
@@ -42,4 +42,4 @@ class Lease:
             ours = {job: each for job, each in held.items() if each.holder == self._holder}
             return {job: each.model_copy(update={"until": _LONG_AGO}) for job, each in ours.items()}
 
-        self._shelf.update([self._job], released)
+        self._repository.update([self._job], released)

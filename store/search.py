@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ..evidence.words import query_terms, terms
 from ..schemas import Label, Verdict
 from ..schemas.base import digest
+from ..text.words import query_terms, terms
 from .times import HOUR, microseconds
 
 Order = Literal["attention", "newest", "spoken"]

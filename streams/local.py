@@ -16,7 +16,7 @@ from .batching import batches
 from .funnel import Funnel
 from .resources import Resources
 from .topology import FILTERS, STORE, TOPOLOGY, Row
-from .upkeep import Upkeep
+from .upkeep.jobs import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
 _Topics = Mapping[Topic, Sequence[Any]]

@@ -18,11 +18,11 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from ..agents.stage import Routed
-from ..agents.urgency import URGENT_TOPICS
 from ..alerts.service import Alerts
 from ..schemas import Claim, DeadLetter, Label, Receipt, Topic, Verdict
 from ..schemas.base import now
-from .upkeep import JOBS
+from .upkeep.jobs import JOBS
+from .urgency import URGENT_TOPICS
 
 OUTCOMES = ("passed", "judged", "filtered", "dead-letter", "retracted", "ignored", "stored")
 ALERT_OUTCOMES = ("queued", "delivered", "withdrawn", "failed")

@@ -113,7 +113,7 @@ class Monitor:
 
 
 def _as_posts(post: object, number: int) -> Iterator[Post | DeadLetter | None]:
-    from .readers import posts_from_json, with_owner
+    from ..inputs.readers import posts_from_json, with_owner
 
     if post is None or isinstance(post, Post):
         yield post

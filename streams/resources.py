@@ -8,19 +8,19 @@ from .settings import Settings
 
 if TYPE_CHECKING:
     from ..agents.filtering import Cut
-    from ..agents.known_claims import KnownClaims
-    from ..agents.quantities import QuantityFinder
-    from ..agents.verification.statements import StatementReader
-    from ..agents.verification.verifier import Verifier
+    from ..claims.known_claims import KnownClaims
+    from ..claims.statements import StatementReader
     from ..evidence.index import EvidenceIndex
     from ..evidence.ratings import Ratings
     from ..evidence.retrieval import Retriever
-    from ..evidence.server import Connection
     from ..models.encoder import Encoder
     from ..models.entailment import EntailmentModel
     from ..models.reranker import Reranker
+    from ..store.backends.server import Connection
     from ..store.base import Store
-    from ..store.shelves import Shape, Shelf, T
+    from ..store.repositories import RecordKind, Repository, T
+    from ..text.quantities import QuantityFinder
+    from ..verification.verifier import Verifier
 
 
 class Resources:
@@ -28,7 +28,7 @@ class Resources:
         self.settings = settings
         self.threads, self.device = settings.threads, settings.device
         self._opened = ExitStack()
-        self._shelves: dict[str, Shelf[Any]] = {}
+        self._repositories: dict[str, Repository[Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -45,7 +45,7 @@ class Resources:
         settings = self.settings
         if not settings.search_url:
             return None
-        from ..evidence.server import Connection
+        from ..store.backends.server import Connection
 
         connection = Connection(
             settings.search_url.get_secret_value(),
@@ -77,18 +77,18 @@ class Resources:
 
         return self._opened.enter_context(closing(EmbeddedStore(self.settings.home / "store")))
 
-    def shelf(self, shape: "Shape[T]") -> "Shelf[T]":
-        if shape.name not in self._shelves:
-            from ..store.shelves.embedded import EmbeddedShelf
+    def repository(self, kind: "RecordKind[T]") -> "Repository[T]":
+        if kind.name not in self._repositories:
+            from ..store.repositories.embedded import EmbeddedRepository
 
             if self.search_connection:
-                from ..store.shelves.server import ServerShelf
+                from ..store.repositories.server import ServerRepository
 
-                self._shelves[shape.name] = ServerShelf(self.search_connection, shape)
+                self._repositories[kind.name] = ServerRepository(self.search_connection, kind)
             else:
-                opened = EmbeddedShelf(self.settings.home / "store", shape)
-                self._shelves[shape.name] = self._opened.enter_context(closing(opened))
-        return self._shelves[shape.name]
+                opened = EmbeddedRepository(self.settings.home / "store", kind)
+                self._repositories[kind.name] = self._opened.enter_context(closing(opened))
+        return self._repositories[kind.name]
 
     @cached_property
     def ratings(self) -> "Ratings":
@@ -116,22 +116,22 @@ class Resources:
 
     @cached_property
     def known_claims(self) -> "KnownClaims":
-        from ..agents.known_claims import KnownClaims
+        from ..claims.known_claims import KnownClaims
 
         self._keep_blas_to_one_thread()
         return KnownClaims(self.index, self.encoder)
 
     @cached_property
     def quantity_finder(self) -> "QuantityFinder":
-        from ..models.quantities import load_quantity_finder
+        from ..text.quantities import load_quantity_finder
 
         return load_quantity_finder(self.settings.quantities)
 
     @cached_property
     def statement_reader(self) -> "StatementReader":
-        from ..agents.verification.statements import StatementReader
-        from ..models.names import NameFinder
-        from ..models.quantities import load_quantity_finder
+        from ..claims.statements import StatementReader
+        from ..text.names import NameFinder
+        from ..text.quantities import load_quantity_finder
 
         # Comparing figures needs their values, whichever method labels the claims.
         is_shared = self.settings.quantities == "default"
@@ -153,9 +153,9 @@ class Resources:
 
     def new_verifier(self, method: str | None = None) -> "Verifier":
         """A verifier that tries the named methods, or else those of the settings."""
-        from ..agents.verification.leads import LeadFinder
-        from ..agents.verification.methods import load_methods
-        from ..agents.verification.verifier import Verifier
+        from ..verification.leads import LeadFinder
+        from ..verification.methods import load_methods
+        from ..verification.verifier import Verifier
 
         self._keep_blas_to_one_thread()
         methods = load_methods(method or self.settings.verdict_methods, self)

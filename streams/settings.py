@@ -8,39 +8,23 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from ..agents.verification.q2fc.settings import Q2fcSettings
 from ..alerts.settings import AlertSettings
-from ..schemas import Label, SetupError
+from ..inputs.sources.settings import SourceSettings
+from ..schemas import SetupError
 from ..schemas.base import describe
-from .sources.settings import SourceSettings
-from .upkeep_settings import UpkeepSettings
+from ..verification.settings import VerificationSettings
+from .desk_settings import DeskSettings
+from .upkeep.settings import UpkeepSettings
 
 SETTINGS_FILE = "claimstream.toml"
 
 
-class Settings(BaseSettings, Q2fcSettings, AlertSettings, SourceSettings, UpkeepSettings):
+class Settings(
+    BaseSettings, VerificationSettings, AlertSettings, DeskSettings, SourceSettings, UpkeepSettings
+):
     model_config = SettingsConfigDict(env_prefix="CLAIMSTREAM_", env_ignore_empty=True, frozen=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("claimstream"))
-    threads: int | None = Field(None, ge=1)
-    device: Literal["cpu", "cuda"] = "cpu"
-    repeat_cache: int = Field(2_000, ge=0)
     receipt_days: float = Field(3, gt=0)
-
-    # Models: a method's name, or a folder
-    gate: str = "default"
-    checkworthy: str = "default"
-    subjectivity: str = "default"
-    quantities: str = "default"
-    verdict_methods: str = "default"  # or names, with commas between, in the order to try them
-
-    # Thresholds; unset, each model brings its own
-    gate_threshold: float | None = Field(None, ge=0, le=1)
-    checkworthy_threshold: float | None = Field(None, ge=0, le=1)
-    subjectivity_threshold: float | None = Field(None, ge=0, le=1)
-
-    # A publisher's rating, and what it decides
-    ratings: dict[str, Label] = Field(default_factory=dict)
 
     # The search server; without an address, evidence and verdicts stay in the home folder
     search_url: SecretStr | None = None
@@ -67,14 +51,6 @@ class Settings(BaseSettings, Q2fcSettings, AlertSettings, SourceSettings, Upkeep
     kafka_batch_wait: float = Field(0.2, gt=0, le=10)
     kafka_session_timeout: float = Field(30, ge=1, le=300)
     kafka_connect_timeout: float = Field(30, gt=0)
-
-    # Where `evidence fetch` asks
-    claim_review_feed_url: str | None = None
-    world_bank_url: str | None = None
-
-    # The desk
-    desk_token: SecretStr | None = None
-    desk_hosts: str = ""  # other names that it may be asked for by, with commas between
 
     # Kibana
     kibana_url: str = "http://127.0.0.1:5601"

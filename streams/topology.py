@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from ..agents import alerting, checkworthiness, quantities, segment, storing, subjectivity, verify
-from ..agents.narratives.keeper import Keeper
 from ..agents.stage import Stage
-from ..agents.verification.rulings import forget_rulings
+from ..claims.narratives.keeper import Keeper
 from ..schemas import Claim, DeadLetter, Post, Receipt, Retraction, Topic, Verdict
+from ..verification.methods.rulings import forget_rulings
 from .alerting import alerts_of
 from .resources import Resources
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.endless import endless_posts
 from benchmarks.scoring import Judged, quality
 from benchmarks.workload import Mix
-from claimstream.models.sentences import split_sentences
+from claimstream.text.sentences import split_sentences
 
 LABELS = {"hoax": "refuted", "fact": "supported", "mixture": "disputed"}
 CHATTER = [{"id": id_} for id_ in ("emoji-1", "emoji-2", "emoji-3", "emoji-4", "irony-1")]

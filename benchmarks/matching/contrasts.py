@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from claimstream.models.spacy_models import load_pipeline
+from claimstream.text.spacy_models import load_pipeline
 
 PLACES = """California Texas Florida Ohio Virginia Oregon Wisconsin Illinois Alabama Arizona Colorado Chicago
     Mexico Canada China Russia Germany France Australia Japan Iran Syria Sweden Israel London""".split()  # noqa: SIM905

@@ -10,19 +10,19 @@ from pathlib import Path
 from benchmarks.matching.fit_ranking import fit_rankers
 from benchmarks.matching.posts import contrasts, headlines, labelled_tweets, sentences
 from benchmarks.workload import Row
-from claimstream.agents.verification.finding import Case
-from claimstream.agents.verification.leads import LeadFinder
-from claimstream.agents.verification.logistic import Linear
-from claimstream.agents.verification.match_curves import SHIPPED, shipped_curves
-from claimstream.agents.verification.match_reading import MatchReader, Reading
 from claimstream.lab.logistic import fit_linear
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
+from claimstream.verification.finding import Case
+from claimstream.verification.leads import LeadFinder
+from claimstream.verification.logistic import Linear
+from claimstream.verification.match_curves import SHIPPED, shipped_curves
+from claimstream.verification.methods.fact_check.comparing import ComparedCheck, MatchReader
 
 
 def labelled_readings(
     posts: Sequence[Row], cases: Sequence[Case], resources: Resources
-) -> list[tuple[Reading, bool]]:
+) -> list[tuple[ComparedCheck, bool]]:
     """Those that the claim diff lets through, and whether the post asserts the claim.
 
     A post that has a fact-check is paired only with that: others may check the same claim, unlabelled.

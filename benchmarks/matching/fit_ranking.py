@@ -9,13 +9,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.workload import Row, disguised, planted_and_chatter, rows
-from claimstream.agents.verification.leads import LeadFinder
-from claimstream.agents.verification.likeness import Lead, Search, leads_of
-from claimstream.agents.verification.logistic import Linear
-from claimstream.agents.verification.ranking import THOROUGH, ranked, relevance_pair
 from claimstream.lab.match import signed
 from claimstream.schemas import Claim
 from claimstream.streams.resources import Resources
+from claimstream.verification.leads import LeadFinder
+from claimstream.verification.logistic import Linear
+from claimstream.verification.ranking import THOROUGH, ranked, relevance_pair
+from claimstream.verification.ranking_features import Lead, Search, leads_of
 
 RERANKED_POSTS = 700
 CHATTER_POSTS = 400

@@ -13,12 +13,12 @@ from scipy.stats import binomtest
 
 from benchmarks.matching.posts import contrasts, headlines, labelled_tweets, sentences
 from benchmarks.workload import Row
-from claimstream.agents.verification.finding import Finding
-from claimstream.agents.verification.leads import LeadFinder
-from claimstream.agents.verification.methods import load_methods
-from claimstream.agents.verification.verifier import Verifier
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
+from claimstream.verification.finding import Finding
+from claimstream.verification.leads import LeadFinder
+from claimstream.verification.methods import load_methods
+from claimstream.verification.verifier import Verifier
 
 SETS = {
     "tweets": labelled_tweets,

@@ -11,7 +11,7 @@ from typing import Any
 
 from claimstream.lab.examples import Example
 from claimstream.lab.quantities import Quantities
-from claimstream.models.quantities import METHODS, QuantityFinder, load_quantity_finder
+from claimstream.text.quantities import METHODS, QuantityFinder, load_quantity_finder
 
 TIMED_SENTENCES = 2000
 HOSTILE = ("1,", "1 ", "one hundred and ", "$", "a1", "5 May ", "a.")

@@ -24,9 +24,9 @@ from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.index import EvidenceIndex
 from claimstream.evidence.ratings import Ratings
 from claimstream.evidence.retrieval import Retriever
-from claimstream.models.quantities import load_quantity_finder
+from claimstream.inputs.readers import read_posts
 from claimstream.schemas import Claim, Post, Topic
-from claimstream.streams.readers import read_posts
+from claimstream.text.quantities import load_quantity_finder
 
 
 class Baseline:

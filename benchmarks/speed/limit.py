@@ -6,11 +6,11 @@ from tokenizers import Tokenizer
 
 from benchmarks.speed.runs import Job, Run, age, peak_bytes, timed
 from benchmarks.workload import as_file
+from claimstream.inputs.readers import read_posts
 from claimstream.models.hub import fetch
 from claimstream.models.pretrained import ENCODER
-from claimstream.models.sentences import split_sentences
 from claimstream.schemas import Post
-from claimstream.streams.readers import read_posts
+from claimstream.text.sentences import split_sentences
 
 _PASSES = 5  # one is too short to time
 

@@ -3,9 +3,9 @@
 from benchmarks.scoring import Judged
 from benchmarks.speed.runs import Job, Run, age, peak_bytes, timed
 from benchmarks.workload import as_file
+from claimstream.inputs.readers import read_posts
 from claimstream.schemas import Verdict
 from claimstream.streams import Monitor
-from claimstream.streams.readers import read_posts
 
 
 def measure(job: Job, **settings: object) -> Run:

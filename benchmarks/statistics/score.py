@@ -7,13 +7,13 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from claimstream.agents.verification.finding import Case
-from claimstream.agents.verification.statistics.method import Statistics
 from claimstream.cli.importing import import_paths
 from claimstream.files import JsonValue, parse_date, read_json
 from claimstream.schemas import Claim
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
+from claimstream.verification.finding import Case
+from claimstream.verification.methods.statistics.method import Statistics
 
 
 def share(count: int, total: int) -> str:

@@ -94,7 +94,7 @@ async def review_claim(desk: Desk, claim_id: str, asked: Ruling) -> Ruled:
     """Confirm or correct a verdict. The ruling reaches the claim's repeats, and whoever was alerted."""
 
     def record(monitor: Monitor) -> list[Verdict]:
-        from ...streams.feedback import record_feedback
+        from ...services.rulings import record_feedback
 
         return record_feedback(
             monitor.resources,

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ...schemas.base import now
-from ...streams.export import Format, exported
+from ...services.export import Format, exported
 from ..state import Desk
 from .inputs import Filters, Name
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..database import select_in
+from ...store.backends.sqlite import select_in
 from ..index import Entry, Vectors
 from . import rows
 from .cluster_file import ClusterFile

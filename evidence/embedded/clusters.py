@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..database import select_in
+from ...store.backends.sqlite import select_in
 from ..index import Vectors
 from . import rows
 

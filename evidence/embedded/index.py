@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..database import Database, select_in
+from ...store.backends.sqlite import Database, select_in
 from ..index import Candidates, Collection, Entry, Vectors, best, cosines, other_encoder
 from . import rows
 from .series import EmbeddedSeries

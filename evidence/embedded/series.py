@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..database import Database
+from ...store.backends.sqlite import Database
 from ..statistics.series import Heading, Series
 
 FORMAT = 1

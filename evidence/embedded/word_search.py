@@ -7,7 +7,7 @@ from pathlib import Path
 import tantivy
 
 from ...schemas import Evidence, UnavailableError
-from .. import words
+from ...text import words
 from ..index import SCORE_DIGITS
 from . import rows
 

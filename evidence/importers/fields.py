@@ -102,7 +102,7 @@ def with_sentences(document: Evidence, sentences: Sequence[object] | None) -> Ev
     """Keeps the source's own sentences, where they are not the ones that we would find."""
     if not sentences:
         return document
-    from ...models.sentences import split_sentences
+    from ...text.sentences import split_sentences
 
     starts, end = [], 0
     for sentence in (_plain(str(each)).strip() for each in sentences):

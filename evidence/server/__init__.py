@@ -1,6 +1,5 @@
-"""The evidence index in Elasticsearch or OpenSearch, and the connection that the store shares."""
+"""The evidence index in Elasticsearch or OpenSearch."""
 
-from .connection import Connection
 from .index import ServerIndex
 
-__all__ = ["Connection", "ServerIndex"]
+__all__ = ["ServerIndex"]

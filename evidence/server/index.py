@@ -10,12 +10,12 @@ import numpy as np
 from ...models.encoder import DIMENSIONS
 from ...schemas import Evidence
 from ...schemas.base import digest
-from .. import words
+from ...store.backends.server.connection import Connection
+from ...store.backends.server.dialects import Dialect, Json
+from ...store.backends.server.table import Definition, Table, Write
+from ...text import words
 from ..index import SCORE_DIGITS, Candidates, Collection, Entry, Vectors, best, cosine, other_encoder
-from .connection import Connection
-from .dialects import Dialect, Json
 from .series import IS_SERIES, ServerSeries
-from .table import Definition, Table, Write
 
 FORMAT = 1  # rises with `words.VERSION` too, since the terms are stored
 _SPARE = 5  # neighbours past the cut, so that exact cosines and keys decide it

@@ -4,8 +4,8 @@ import base64
 import secrets
 from collections.abc import Sequence
 
+from ...store.backends.server.table import Table, Write
 from ..statistics.series import Heading, Series
-from .table import Table, Write
 
 IS_SERIES = {"term": {"kind": "series"}}
 

@@ -7,9 +7,9 @@ from datetime import date
 from functools import lru_cache
 
 from ...files import day_comes_first, parse_date
-from ...models.quantities.dates import MONTHS
-from ...models.quantities.days import Days, months, years
 from ...schemas import BadRecordError
+from ...text.quantities.dates import MONTHS
+from ...text.quantities.days import Days, months, years
 
 _YEAR = re.compile(r"(?:yr|y|x)?([12]\d{3})(?:\.0+| ?\[yr\d{4}\]| ?\*| ?\(?[pre]\)?)?")
 _TWO_YEARS = re.compile(r"(?:fy ?)?([12]\d{3})[-/–](\d\d|\d{4})")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...schemas import Evidence
-from ..words import terms
+from ...text.words import terms
 from .periods import spoken
 from .places import known_places, place_name
 from .series import Heading, Series, SeriesStore

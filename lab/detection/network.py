@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from ...models.detection.text import normalise
 from ...models.hub import Pinned
 from ...schemas import SetupError
+from ...text.normalise import normalise
 from ..progress import track
 from .slimming import keep_common_pieces, narrow_relative_positions
 from .tuning import Tuning

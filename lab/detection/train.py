@@ -15,10 +15,10 @@ from ...models.detection.detector import STYLE_FILE
 from ...models.detection.features import sentence_features
 from ...models.detection.manifest import Manifest, Member, Style, TaskName
 from ...models.detection.methods import DEFAULT, trained_folder
-from ...models.detection.text import normalise
 from ...models.detection.vectors import save_glove, saved_vectors, spacy_vectors
 from ...schemas import SetupError
 from ...streams.settings import Settings
+from ...text.normalise import normalise
 from ..metrics import best_threshold, f1, macro_f1, threshold_for_recall
 from ..progress import say
 from ..task import Training

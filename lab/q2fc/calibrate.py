@@ -7,13 +7,13 @@ are overwritten.
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...agents.verification.logistic import Curve
-from ...agents.verification.q2fc.confidence import SHIPPED, Confidence
-from ...agents.verification.q2fc.inquiry import Inquirer
-from ...agents.verification.q2fc.questions import Questioner
-from ...agents.verification.q2fc.weighing import Weight, weigh
 from ...schemas import Label
 from ...streams.resources import Resources
+from ...verification.logistic import Curve
+from ...verification.methods.q2fc.confidence import SHIPPED, Confidence
+from ...verification.methods.q2fc.inquiry import Inquirer
+from ...verification.methods.q2fc.questions import Questioner
+from ...verification.methods.q2fc.weighing import Weight, weigh
 from ..labelled_cases import LabelledCase, parser_for
 from ..logistic import fit_linear
 from ..progress import track

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents.verification.finding import Method
-from ...agents.verification.passages import PassageEntailment
-from ...agents.verification.q2fc.method import Q2fc
-from ...agents.verification.q2fc.parts import Part
-from ...agents.verification.q2fc.questions import Questioner
 from ...streams.resources import Resources
+from ...verification.finding import Method
+from ...verification.methods.entailment.method import PassageEntailment
+from ...verification.methods.q2fc.method import Q2fc
+from ...verification.methods.q2fc.parts import Part
+from ...verification.methods.q2fc.questions import Questioner
 from ..labelled_cases import LabelledCase, parser_for
 from ..metrics import RESAMPLES, f1
 from ..progress import track

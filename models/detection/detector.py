@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...schemas import SetupError
+from ...text.normalise import normalise
 from .manifest import Member, Style, read_manifest
-from .text import normalise
 
 STYLE_FILE = "style.onnx"
 _STYLE_BATCH = 16  # a liquid cell holds 26,000 synapses a sentence, and more would leave the cache

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ...files.cache import cache_dir
 from ...schemas import SetupError
-from ..hub import cache_dir
 from .detector import Detector
 from .manifest import MANIFEST_FILE, TaskName
 

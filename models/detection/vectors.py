@@ -11,7 +11,7 @@ from safetensors import numpy as safetensors
 
 from ...files import Fault, read_lines
 from ...schemas import SetupError
-from ..spacy_models import import_spacy, model_folder
+from ...text.spacy_models import import_spacy, model_folder
 
 MAX_GLOVE_WORDS = 400_000  # the files are sorted by frequency
 _TABLE_FILE = "vectors.safetensors"

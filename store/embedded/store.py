@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from ...evidence.database import select_in
 from ...schemas import DeadLetter, Label, Receipt, Verdict
 from ...schemas.base import digest, now
+from ..backends.sqlite import select_in
 from ..base import Change, Store
 from ..erasing import ErasingDatabase
 from ..receipts import filed_under, with_post_id, without_post_id
@@ -84,7 +84,7 @@ class EmbeddedStore(Store):
     def expire_dead_letters(self, before: datetime) -> None:
         self._expire("dead_letters", "rowid", before)
 
-    def expire_floors(self, before: datetime) -> None:
+    def expire_tombstones(self, before: datetime) -> None:
         self._expire("floors", "key", before)
 
     def scrub(self) -> None:
@@ -108,17 +108,17 @@ class EmbeddedStore(Store):
             self._database.erase()
         return left
 
-    def _floors(self, keys: Sequence[str]) -> dict[str, int]:
+    def _tombstones(self, keys: Sequence[str]) -> dict[str, int]:
         by_digest = {digest(key): key for key in keys}
         with self._database.reading() as connection:
             found = select_in(connection, "SELECT key, floor FROM floors WHERE key IN", list(by_digest))
             return {by_digest[key]: floor for key, floor in found}
 
-    def _raise_floors(self, floors: Mapping[str, int]) -> None:
+    def _raise_tombstones(self, tombstones: Mapping[str, int]) -> None:
         self._write(
             "INSERT INTO floors VALUES (?, ?, ?) "
             "ON CONFLICT DO UPDATE SET floor = excluded.floor, at = excluded.at WHERE excluded.floor > floor",
-            [(digest(key), floor, microseconds(now())) for key, floor in floors.items()],
+            [(digest(key), floor, microseconds(now())) for key, floor in tombstones.items()],
         )
 
     def _write_dead_letters(self, letters: Sequence[DeadLetter]) -> None:

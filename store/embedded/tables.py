@@ -11,8 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
-from ...evidence.database import select_in
 from ...schemas import Verdict
+from ..backends.sqlite import select_in
 from ..search import facts_of
 from ..times import HOUR
 

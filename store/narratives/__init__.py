@@ -1,5 +1,5 @@
 """Narratives, and the wordings that they are known by, on either back end."""
 
-from .rows import NARRATIVES, Narratives, ShelfOf
+from .rows import NARRATIVES, Narratives, RepositoryOf
 
-__all__ = ["NARRATIVES", "Narratives", "ShelfOf"]
+__all__ = ["NARRATIVES", "Narratives", "RepositoryOf"]

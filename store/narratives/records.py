@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ...schemas.base import Record, Timestamp
-from ..shelves import Shape
+from ..repositories import RecordKind
 
 
 class Wording(Record):
@@ -26,5 +26,5 @@ class Recount(Record):
     until: Timestamp = Field(description="A count that starts after this settles it")
 
 
-WORDINGS = Shape("narrative-wordings", 1, Wording, ("narrative_id", "verdict_id"), ("turn",))
-RECOUNTS = Shape("narrative-recounts", 1, Recount)
+WORDINGS = RecordKind("narrative-wordings", 1, Wording, ("narrative_id", "verdict_id"), ("turn",))
+RECOUNTS = RecordKind("narrative-recounts", 1, Recount)

@@ -7,9 +7,9 @@ from typing import Protocol
 from ...schemas import Label
 from ...schemas.base import now
 from ...schemas.narratives import HOUR, Narrative
-from ..shelves import Query, Shape, Shelf, T
+from ..repositories import Query, RecordKind, Repository, T
 
-NARRATIVES = Shape(
+NARRATIVES = RecordKind(
     "narratives",
     1,
     Narrative,
@@ -19,13 +19,13 @@ NARRATIVES = Shape(
 _FEWEST_TO_RISE = 2
 
 
-class ShelfOf(Protocol):
-    def __call__(self, shape: Shape[T]) -> Shelf[T]: ...
+class RepositoryOf(Protocol):
+    def __call__(self, kind: RecordKind[T]) -> Repository[T]: ...
 
 
 class Narratives:
-    def __init__(self, shelf_of: ShelfOf) -> None:
-        self._rows = shelf_of(NARRATIVES)
+    def __init__(self, repository_of: RepositoryOf) -> None:
+        self._rows = repository_of(NARRATIVES)
 
     def get(self, ids: Sequence[str]) -> dict[str, Narrative]:
         """Those that have not been retired."""

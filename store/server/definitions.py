@@ -1,8 +1,8 @@
 """The store's indices. A document is the whole record; the fields here are those that can be searched."""
 
-from ...evidence.server.dialects import Json
-from ...evidence.server.table import Definition
 from ...schemas import Verdict
+from ..backends.server.dialects import Json
+from ..backends.server.table import Definition
 from ..search import facts_of
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8_000}
@@ -43,7 +43,7 @@ VERDICTS = Definition(
 )
 
 # For each deleted or edited post and each deleted account, under the digest of its key.
-FLOORS = Definition("floors", 1, {"id": _KEYWORD, "micros": _LONG}, {"refresh_interval": "30s"})
+TOMBSTONES = Definition("floors", 1, {"id": _KEYWORD, "micros": _LONG}, {"refresh_interval": "30s"})
 
 RECEIPTS = Definition(
     "receipts",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from ...evidence.server.dialects import Json
+from ..backends.server.dialects import Json
 from ..search import Search, Spread
 from ..times import microseconds, moment_at
 

@@ -7,11 +7,11 @@ current. It is the reader who refreshes.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
-from ...evidence.server import Connection
-from ...evidence.server.dialects import Json
-from ...evidence.server.table import Table, Write
 from ...schemas import DeadLetter, Label, Receipt, UnavailableError, Verdict
 from ...schemas.base import digest, now
+from ..backends.server import Connection
+from ..backends.server.dialects import Json
+from ..backends.server.table import Table, Write
 from ..base import Change, Store
 from ..receipts import filed_under, with_post_id, without_post_id
 from ..search import EVERYTHING, Clock, Facet, Order, Search, Spread, largest
@@ -28,7 +28,7 @@ class ServerStore(Store):
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._verdicts = Table(connection, lambda _: definitions.VERDICTS)
-        self._floor_table = Table(connection, lambda _: definitions.FLOORS)
+        self._tombstone_table = Table(connection, lambda _: definitions.TOMBSTONES)
         self._receipts = Table(connection, lambda _: definitions.RECEIPTS)
         self._dead_letters = Table(connection, lambda _: definitions.DEAD_LETTERS)
 
@@ -84,8 +84,8 @@ class ServerStore(Store):
     def expire_dead_letters(self, before: datetime) -> None:
         _expire(self._dead_letters, _IN_ORDER, before)
 
-    def expire_floors(self, before: datetime) -> None:
-        _expire(self._floor_table, _IN_ORDER, before)
+    def expire_tombstones(self, before: datetime) -> None:
+        _expire(self._tombstone_table, _IN_ORDER, before)
 
     def scrub(self) -> None:
         for table in (self._verdicts, self._dead_letters):
@@ -113,21 +113,22 @@ class ServerStore(Store):
         _until_written(self._verdicts, ids, write)
         return {id_: verdict for id_, verdict in left.items() if verdict}
 
-    def _floors(self, keys: Sequence[str]) -> dict[str, int]:
+    def _tombstones(self, keys: Sequence[str]) -> dict[str, int]:
         by_id = {digest(key): key for key in keys}
         return {
-            by_id[id_]: each["_source"]["floor"] for id_, each in self._floor_table.get(list(by_id)).items()
+            by_id[id_]: each["_source"]["floor"]
+            for id_, each in self._tombstone_table.get(list(by_id)).items()
         }
 
-    def _raise_floors(self, floors: Mapping[str, int]) -> None:
-        by_id = {digest(key): floor for key, floor in floors.items()}
+    def _raise_tombstones(self, tombstones: Mapping[str, int]) -> None:
+        by_id = {digest(key): floor for key, floor in tombstones.items()}
 
         def write(id_: str, found: Json | None) -> Write | None:
             if found and found["_source"]["floor"] >= by_id[id_]:
                 return None
             return _swap(id_, _dated({"id": id_, "floor": by_id[id_]}, now()), found)
 
-        _until_written(self._floor_table, list(by_id), write)
+        _until_written(self._tombstone_table, list(by_id), write)
 
     def _write_dead_letters(self, letters: Sequence[DeadLetter]) -> None:
         # These are rare, and are refreshed so that a deletion can find them by their post.

@@ -9,9 +9,9 @@ from typing import Any
 from kafka import KafkaAdminClient, errors
 from kafka.admin import ConfigResource
 
-from ...agents.urgency import URGENT_TOPICS
 from ...schemas import SetupError, Topic, UnavailableError
 from ..settings import Settings
+from ..urgency import URGENT_TOPICS
 from .connection import brokers, client_options, topic_name
 
 log = logging.getLogger(__name__)
@@ -183,7 +183,7 @@ def ensure_topics(settings: Settings, *, update: bool = False, urgent: Collectio
                 cause = result.get("error_message") or fault.__name__
                 raise SetupError(
                     f"Kafka would not create the topic {name}: {cause}\n"
-                    "Create it with Kafka's own tools, or allow this login to."
+                    "Create it with Kafka's own dependencies, or allow this login to."
                 )
         if created:
             admin.wait_for_topics(created, timeout_ms=60_000)

@@ -12,11 +12,11 @@ from aiokafka import ConsumerRecord
 from pydantic import ValidationError
 
 from ...agents.stage import Routed, Stage
-from ...agents.urgency import URGENT_TOPICS
+from ...inputs.readers import decode_posts
 from ...schemas import BadRecordError, Claim, DeadLetter, Post, SetupError, Topic, UnavailableError
 from ...schemas.base import describe
-from ..readers import decode_posts
 from ..topology import Row
+from ..urgency import URGENT_TOPICS
 from .connection import MAX_RECORD_BYTES
 from .outbox import Outgoing
 

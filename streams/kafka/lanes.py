@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...agents.stage import Stage
-from ...agents.urgency import URGENT_TOPICS, SendingAhead, Spread
 from ...schemas import Topic
 from ..resources import Resources
 from ..topology import Row
+from ..urgency import URGENT_TOPICS, SendingAhead, Spread
 
 Priority = Literal["first", "urgent", "normal"]  # `first` is for every stage that does not verify
 

@@ -24,7 +24,7 @@ from ..metrics import Metrics, PartitionState, QueueState
 from ..resources import Resources
 from ..settings import Settings
 from ..topology import FILTERS, TOPOLOGY, Row
-from ..upkeep import TICK_SECONDS, Upkeep
+from ..upkeep.jobs import TICK_SECONDS, Upkeep
 from .admin import admin_client, ensure_topics, retention_seconds
 from .agent import ModelThread, Shared, StageApp, outlasting
 from .batches import BatchHandler

@@ -76,4 +76,4 @@ class Newsroom(Resources):
             **leading.model_dump(include={"text", "verdict", "confidence", "method"}),
             **times,
         )
-        self.shelf(NARRATIVES).put({row.id: row})
+        self.repository(NARRATIVES).put({row.id: row})

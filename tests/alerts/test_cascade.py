@@ -2,8 +2,8 @@
 
 from claimstream.schemas import Evidence, Post
 from claimstream.schemas.alerts import Terms
+from claimstream.services.rulings import record_feedback
 from claimstream.streams.alerting import alerts_of
-from claimstream.streams.feedback import record_feedback
 from tests.support.monitors import monitor_with
 
 CLAIM = "Drinking boiled garlic water cures COVID-19."

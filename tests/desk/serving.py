@@ -60,7 +60,7 @@ class Served:
             earlier_rate=0,
             counted_at=now(),
         )
-        self.resources.shelf(NARRATIVES).put({id_: row})
+        self.resources.repository(NARRATIVES).put({id_: row})
 
 
 def claim(id_, minutes_ago=0, **fields):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from standardwebhooks import Webhook
 
-from claimstream.evidence.server import Connection
 from claimstream.schemas import Review
 from claimstream.schemas.base import now
+from claimstream.store.backends.server import Connection
 from claimstream.streams.alerting import alerts_of
 from tests.alerts.receivers import Receiver
 from tests.desk.serving import HOSTILE, claim

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from claimstream.evidence import database
 from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.schemas import SetupError, UnavailableError
+from claimstream.store.backends import sqlite as database
 from claimstream.store.embedded import EmbeddedStore
 from tests.support.search_samples import entry, find, keys
 

@@ -6,9 +6,9 @@ from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.index import Candidates
 from claimstream.evidence.ingest import add_evidence
 from claimstream.evidence.retrieval import Retriever, fuse
-from claimstream.evidence.words import MAX_QUERY_TERMS, query_terms, terms
 from claimstream.models.encoder import Encoder
 from claimstream.schemas import Evidence, SetupError
+from claimstream.text.words import MAX_QUERY_TERMS, query_terms, terms
 from tests.support.search_samples import WordEncoder, entry, vector_of
 
 

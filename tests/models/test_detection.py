@@ -10,9 +10,9 @@ from claimstream.lab.metrics import f1, macro_f1
 from claimstream.models.detection import load_detector
 from claimstream.models.detection.features import sentence_features, style_names
 from claimstream.models.detection.methods import BUNDLED
-from claimstream.models.detection.text import normalise
 from claimstream.models.detection.vectors import spacy_vectors
 from claimstream.schemas import SetupError
+from claimstream.text.normalise import normalise
 
 TASKS = ["gate", "checkworthy", "subjectivity"]
 default = cache(load_detector)

@@ -9,25 +9,25 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from claimstream.agents.verification.examples import EXAMPLES
-from claimstream.agents.verification.rulings import RULINGS
 from claimstream.alerts.records import SUBSCRIBERS, THREADS
 from claimstream.cli.main import app
 from claimstream.desk.triage import TRIAGED
+from claimstream.inputs.sources.cursors import Cursor
 from claimstream.store.leases import LEASES
 from claimstream.store.narratives import NARRATIVES
 from claimstream.store.narratives.records import WORDINGS
 from claimstream.streams import Monitor
-from claimstream.streams.rechecking import PROGRESS
-from claimstream.streams.sources.cursors import Cursor
 from claimstream.streams.topology import TOPOLOGY
+from claimstream.streams.upkeep.rechecking import PROGRESS
+from claimstream.verification.methods.few_shot.examples import EXAMPLES
+from claimstream.verification.methods.rulings import RULINGS
 from tests.desk.serving import serving
 from tests.releases.record import RULED
 from tests.releases.surface import surface
 from tests.support.monitors import monitor_with
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.txt"))
-SHELVES = (EXAMPLES, RULINGS, SUBSCRIBERS, THREADS, TRIAGED, LEASES, NARRATIVES, WORDINGS, PROGRESS)
+RECORD_KINDS = (EXAMPLES, RULINGS, SUBSCRIBERS, THREADS, TRIAGED, LEASES, NARRATIVES, WORDINGS, PROGRESS)
 # The recorded homes grow old, and nothing in them may expire or be checked again.
 FOR_EVER = {
     "verdict_days": 0,
@@ -84,14 +84,16 @@ def test_commands_print_what_the_release_printed(home, seen):
         assert cut_to(printed["lines"], run(home, *printed["arguments"])) == printed["lines"]
 
 
-def test_every_shelved_record_and_cursor_is_read(home):
+def test_every_stored_record_and_cursor_is_read(home):
     with Monitor(home) as monitor:
-        for shape in SHELVES:
-            with closing(sqlite3.connect(home / "store" / f"{shape.name}.db")) as database:
+        for kind in RECORD_KINDS:
+            with closing(sqlite3.connect(home / "store" / f"{kind.name}.db")) as database:
                 rows = database.execute("SELECT id, record FROM records").fetchall()
             stored = {key: json.loads(record) for key, record in rows}
-            read = {key: json.loads(r.model_dump_json()) for key, r in monitor.resources.shelf(shape).items()}
-            assert stored, shape.name
+            read = {
+                key: json.loads(r.model_dump_json()) for key, r in monitor.resources.repository(kind).items()
+            }
+            assert stored, kind.name
             assert cut_to(stored, read) == stored
     (path,) = (home / "cursors").iterdir()
     assert Cursor(path).position == json.loads(path.read_text("utf-8"))["position"] != {}

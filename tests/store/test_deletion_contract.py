@@ -92,9 +92,9 @@ def test_each_kind_of_record_expires_by_itself(back_end):
     assert store.counts(Search(), ["verdict"]) == {"verdict": {"supported": 1}}
     store.expire_dead_letters(cut)
     assert [each.original for each in store.dead_letters()] == [b"new"]
-    store.expire_floors(now() - DAY)
+    store.expire_tombstones(now() - DAY)
     assert store.deleted(["post:gone"])
-    store.expire_floors(now() + DAY)
+    store.expire_tombstones(now() + DAY)
     assert not store.deleted(["post:gone"])
 
 

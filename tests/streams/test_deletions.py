@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 from kafka import KafkaConsumer
 
+from claimstream.inputs.readers import read_posts
 from claimstream.schemas import Evidence, Topic, Verdict
-from claimstream.streams.readers import read_posts
-from claimstream.streams.revising import revise
+from claimstream.streams.upkeep.revising import revise
 from tests.support.monitors import monitor_with
 from tests.support.search_samples import verdict
 

@@ -11,11 +11,11 @@ from claimstream.evidence.ingest import add_evidence
 from claimstream.schemas import Evidence, Review, UnavailableError
 from claimstream.schemas.base import now
 from claimstream.store.search import Search
-from claimstream.streams import rechecking, revising
-from claimstream.streams.rechecking import Rechecking
 from claimstream.streams.resources import Resources
-from claimstream.streams.retention import apply_retention
 from claimstream.streams.settings import load_settings
+from claimstream.streams.upkeep import rechecking, revising
+from claimstream.streams.upkeep.rechecking import Rechecking
+from claimstream.streams.upkeep.retention import apply_retention
 from tests.support.monitors import monitor_with
 from tests.support.search_samples import letter, verdict
 

@@ -7,7 +7,8 @@ import pytest
 from claimstream.evidence.ingest import add_evidence
 from claimstream.schemas import Evidence, UnavailableError
 from claimstream.store.narratives import Narratives
-from claimstream.streams import retention, upkeep
+from claimstream.streams.upkeep import jobs as upkeep
+from claimstream.streams.upkeep import retention
 from tests.support.monitors import monitor_with
 from tests.support.processes import wait_until
 
@@ -40,7 +41,7 @@ def test_an_idle_watch_yields_the_revisions_that_new_evidence_makes(monitor):
 
     for verdict in monitor.watch(source()):
         seen.append((verdict.verdict, verdict.revision, verdict.narrative_id))
-    (row,) = Narratives(monitor.resources.shelf).top(labels=["refuted"])
+    (row,) = Narratives(monitor.resources.repository).top(labels=["refuted"])
     assert seen == [("unverified", 1, row.id), ("refuted", 2, row.id)]
 
 
@@ -51,7 +52,7 @@ def test_in_the_background_a_failing_job_stops_no_other(monitor, monkeypatch, ca
     list(monitor.watch([CLAIM]))
     add_fact_check(monitor.resources)
     monkeypatch.setattr(retention, "apply_retention", fail)
-    narratives = Narratives(monitor.resources.shelf)
+    narratives = Narratives(monitor.resources.repository)
     with ThreadPoolExecutor(1) as models, upkeep.running(monitor.resources, models):
         wait_until(lambda: narratives.top(labels=["refuted"]), "the re-check", 120)
     assert "Upkeep (retention) will be tried again: the test's outage" in caplog.text

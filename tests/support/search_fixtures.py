@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from claimstream.evidence.server import Connection
+from claimstream.store.backends.server import Connection
 
 from .fetch import skip_if_missing
 from .search_server import SearchServer
@@ -62,10 +62,10 @@ class EmbeddedBackEnd(ExitStack):
     def settings(self):
         return {}
 
-    def shelf(self, shape):
-        from claimstream.store.shelves.embedded import EmbeddedShelf
+    def repository(self, kind):
+        from claimstream.store.repositories.embedded import EmbeddedRepository
 
-        return self.enter_context(closing(EmbeddedShelf(self.folder, shape)))
+        return self.enter_context(closing(EmbeddedRepository(self.folder, kind)))
 
 
 class ServerBackEnd(ExitStack):
@@ -84,10 +84,10 @@ class ServerBackEnd(ExitStack):
     def settings(self):
         return {"search_url": self.url, "search_prefix": self.prefix}
 
-    def shelf(self, shape):
-        from claimstream.store.shelves.server import ServerShelf
+    def repository(self, kind):
+        from claimstream.store.repositories.server import ServerRepository
 
-        return ServerShelf(self.connect(), shape)
+        return ServerRepository(self.connect(), kind)
 
     def connect(self, url=None, **options):
         return self.enter_context(closing(Connection(url or self.url, **self._options | options)))

@@ -32,7 +32,7 @@ def test_narratives_a_deletion_a_revision_and_an_alert(on_elasticsearch):
     resources = deployment.enter_context(Resources(deployment.settings))
     receiver = deployment.enter_context(closing(Receiver()))
     alerts_of(resources).subscribe(Terms(name="desk", rule=Rule()), receiver.url, from_http=False)
-    narratives = Narratives(resources.shelf)
+    narratives = Narratives(resources.repository)
 
     def rows():
         return [(row.count, row.authors, row.verdict) for row in narratives.top()]
@@ -49,7 +49,7 @@ def test_narratives_a_deletion_a_revision_and_an_alert(on_elasticsearch):
     deployment.put({"id": id_, "event": "delete"} for id_ in ("0", "20", "45"))
     deployment.drain()
     assert rows() == [(38, 19, "unverified"), (5, 5, "unverified")]
-    assert not [each for each in resources.shelf(WORDINGS).find() if "Zabriskie" in each.text]
+    assert not [each for each in resources.repository(WORDINGS).find() if "Zabriskie" in each.text]
     assert not receiver.requests
 
     fact_check = deployment.folder / "noon.jsonl"

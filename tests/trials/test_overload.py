@@ -5,9 +5,9 @@ from datetime import datetime
 
 import pytest
 
-from claimstream.agents.urgency import URGENT_TOPICS
 from claimstream.schemas import Claim, Topic
 from claimstream.streams import Monitor
+from claimstream.streams.urgency import URGENT_TOPICS
 from tests.desk.serving import serving
 from tests.trials import stream
 

@@ -7,7 +7,7 @@ from claimstream.schemas.alerts import Rule, Terms
 from claimstream.store.narratives import Narratives
 from claimstream.streams.alerting import alerts_of
 from tests.alerts.receivers import Receiver
-from tests.narratives import repeats
+from tests.claims.narratives import repeats
 from tests.support.monitors import monitor_with
 from tests.trials.forms import forms
 
@@ -23,7 +23,7 @@ def test_repeats_make_few_narratives_and_one_alert_each(tmp_path, name, claims, 
         members = defaultdict(list)
         for verdict in monitor.watch(posts):
             members[verdict.narrative_id].append(verdict)
-        rows = Narratives(monitor.resources.shelf).top(limit=1_000)
+        rows = Narratives(monitor.resources.repository).top(limit=1_000)
 
     sizes = [row.count for row in rows]
     print(f"{total} posts, {sum(sizes)} flagged: {len(rows)} narratives of {sizes}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....files import Line, column_name
 from ....files.tables import DELIMITERS, Header, split_row
-from ....models.quantities.dates import MONTHS
+from ....text.quantities.dates import MONTHS
 from ...statistics.periods import is_period
 from ...statistics.places import known_places, place_key
 from .numbers import is_figure, is_missing

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ....models.hub import cache_dir
+from ....files.cache import cache_dir
 from ....schemas import SetupError
 from .build import STEPS
 from .corpus import Corpus

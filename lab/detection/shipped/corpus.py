@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ....models.detection.text import normalise
 from ....schemas import SetupError
+from ....text.normalise import normalise
 
 Item = TypeVar("Item")
 Row = dict[str, Any]

@@ -11,8 +11,8 @@ from scipy import sparse, special
 from ....models.detection import Detector
 from ....models.detection.features import sentence_features
 from ....models.detection.phrases import BUCKETS, Phrases, phrase_buckets
-from ....models.detection.text import normalise
 from ....models.detection.vectors import spacy_vectors
+from ....text.normalise import normalise
 from ..liquid import LiquidTuning, StyleNetwork, fit, logistic_regression
 from .checkworthy import debate_lessons
 from .claims import generic_claims, generic_facts, generic_opinions, loaded, plain_claims, short_claims

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ....models.detection import Detector
 from ....models.detection.manifest import MANIFEST_FILE, Manifest, TaskName
-from ....models.detection.text import normalise
-from ....models.sentences import split_sentences
+from ....text.normalise import normalise
+from ....text.sentences import split_sentences
 from ...progress import track
 from ..export import export_transformer
 from ..network import Classifier

@@ -1,0 +1,104 @@
+"""The wordings that every worker has learnt: in a repository, and those in recent use in memory too."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from ...store.narratives import NARRATIVES, RepositoryOf
+from ...store.narratives.records import WORDINGS, Wording
+from ...store.repositories import Query
+from .neighbours import Neighbours, Vector, unpacked
+
+_SPELT_ALIKE = 0.55
+_CANDIDATES = 24
+
+
+class KnownWordings:
+    def __init__(self, repository_of: RepositoryOf, capacity: int) -> None:
+        self._repository, self._rows = repository_of(WORDINGS), repository_of(NARRATIVES)
+        self._capacity = capacity
+        self._neighbours = Neighbours(capacity)
+        self._turn: int | None = None
+        self._at_hand: dict[str, Wording] = {}
+        self._drafts: dict[str, Wording] = {}
+
+    @contextmanager
+    def for_one_batch(self) -> Iterator[None]:
+        """Texts are read anew for each batch, so that a deleted one is never used."""
+        try:
+            yield
+        finally:
+            self._at_hand.clear()
+            self._drafts.clear()
+
+    def get(self, ids: Iterable[str]) -> dict[str, Wording]:
+        ids = list(ids)
+        if missing := [id_ for id_ in dict.fromkeys(ids) if id_ not in self._at_hand]:
+            self._at_hand |= self._repository.get(missing)
+        return {id_: self._at_hand[id_] for id_ in ids if id_ in self._at_hand}
+
+    @property
+    def mark(self) -> int:
+        """A search `after` it finds only the wordings that have come into use since."""
+        return self._neighbours.added
+
+    def spelt_like(self, text: str, scope: str, after: int) -> list[Wording]:
+        return self._still_there(self._neighbours.spelt_like(text, _SPELT_ALIKE, _CANDIDATES, after), scope)
+
+    def meant_like(
+        self, meaning: Vector, scope: str, least: float, after: int
+    ) -> list[tuple[Wording, float]]:
+        cosines = self._neighbours.meant_like(meaning, least, _CANDIDATES, after)
+        return [(wording, cosines[wording.id]) for wording in self._still_there(cosines, scope)]
+
+    def used(self, wording: Wording) -> Wording:
+        self._remember(wording)
+        self._neighbours.mark_used(wording.id)
+        return wording
+
+    def draft(self, wording: Wording) -> None:
+        self._drafts[wording.id] = self._at_hand[wording.id] = wording
+        self._remember(wording)
+
+    @property
+    def has_drafts(self) -> bool:
+        return bool(self._drafts)
+
+    def save_drafts(self, turn: int) -> None:
+        new = {id_: draft.model_copy(update={"turn": turn}) for id_, draft in self._drafts.items()}
+        self._repository.update(list(new), lambda held: {id_: new[id_] for id_ in new if id_ not in held})
+        self._drafts.clear()
+
+    def catch_up(self) -> None:
+        """The last turn is read again, as only a part of it may have been written then."""
+        turn = self._recall() if self._turn is None else self._turn
+        for wording in self._repository.find(Query(at_least={"turn": turn}), by="turn", descending=True):
+            self._remember(wording)
+            turn = max(turn, wording.turn)
+        self._turn = turn
+
+    def _recall(self) -> int:
+        """After a start: the latest wordings, and those of the narratives that were last repeated."""
+        half = self._capacity // 2
+        latest = self._repository.find(by="turn", descending=True, limit=half)
+        for wording in reversed(latest):
+            self._remember(wording)
+        if len(latest) == half:
+            repeated = self._rows.find(
+                Query(at_least={"count": 2}), by="counted_at", descending=True, limit=half // 4
+            )
+            of_those = Query(among={"narrative_id": [narrative.id for narrative in repeated]})
+            for wording in self._repository.find(of_those, by="turn", limit=half):
+                self.used(wording)
+        return latest[0].turn if latest else 0
+
+    def _still_there(self, near: dict[str, float], scope: str) -> list[Wording]:
+        found = self.get(near)
+        for id_ in near.keys() - found.keys():
+            self._neighbours.drop(id_)
+        return [wording for wording in found.values() if wording.scope == scope]
+
+    def _remember(self, wording: Wording) -> None:
+        if wording.id not in self._neighbours:
+            self._neighbours.add(
+                wording.id, wording.text, unpacked(wording.vector) if wording.vector else None
+            )

@@ -1,0 +1,119 @@
+"""What transcripts and captions share: clocks, speakers' names, stage directions and ids."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...schemas import Post
+from ...text.sentences import split_sentences
+from .building import clean_text, content_id, make_post
+
+MAX_PASSAGE_CHARS = 10_000
+MAX_SPEAKER_CHARS = 200
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
+SENTENCE_END = re.compile(r"[.!?…。！？][\"”’')\]]*\s*\Z")
+
+_LOOKS_LIKE_A_SPEAKER = """breaking update updated watch video live news report study opinion analysis
+exclusive alert urgent just new poll fact facts claim verdict rating false true myth note notes source
+sources photo photos read listen look see reminder warning important correction edit ps psa fyi rt via re
+subject title date time location topic transcript summary example tip quote today tonight tomorrow first
+second third one two three finally again also and but so now well remember here ok okay yes no problem
+result part chapter section step editorial review thread official confirmed developing wow"""
+_NOT_SPEAKERS = frozenset(_LOOKS_LIKE_A_SPEAKER.split())
+_NAME_PARTICLES = frozenset({"of", "the", "de", "del", "da", "van", "von", "der", "bin", "al", "la", "and"})
+_SOUND = re.compile(
+    r"\b(?:applau|laugh|cross[ -]?talk|inaudib|unintellig|indiscern|indistinct|cheer|boo(?:s|ing|ed)?\b|music"
+    r"|silence|pause|cough|sigh(?:s|ing)?\b|chuckl|stutter|off[- ]mi[ck]|ph\b|sic\b|phonetic|gavel|chant"
+    r"|video ?(?:clip|tape)|audio (?:clip|gap)|commercial break|bell|noise|interrupt|foreign language"
+    r"|speaking \w+$|clears throat|ovation|overlapping|blank_audio)",
+    re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"\[([^\[\]]{1,120})\]|\(([^()]{1,120})\)")
+# What is struck out is what was said, so it is the editor's correction after it that goes.
+_STYLING = re.compile(r"</(?:s|del|strike)> ?\[[^\[\]]{1,120}\]|</?(?:s|del|strike|[biu]|em|strong)>")
+_GAP = "\0"
+
+
+def parse_clock(text: str) -> float | None:
+    """Seconds from `1:02:03.5`, `02:03` or `123.5`; None for anything else."""
+    if not re.fullmatch(r"\d{1,9}(?::\d\d?){0,2}(?:[.,]\d+)?", text := text.strip()):
+        return None
+    seconds = 0.0
+    for part in text.replace(",", ".").split(":"):
+        seconds = seconds * 60 + float(part)
+    return round(seconds, 3)
+
+
+def is_name(label: str) -> bool:
+    """Whether the words before a colon could name a speaker."""
+    words = re.sub(r"\([^)]*\)", " ", label).partition(",")[0].split()
+    if not 1 <= len(words) <= 6 or not words[0][0].isupper() or re.search(r"[!?;:/@\"“”]", label):
+        return False
+    plain = [word.lower().strip(".") for word in words if not word.isdigit()]
+    if _NOT_SPEAKERS.issuperset(plain) or plain in (["just", "in"], ["fact", "check"]):
+        return False
+    return all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
+
+
+def without_directions(text: str, *, captions: bool = False) -> str:
+    """Drops (applause) and the like. In a transcript, other brackets hold words that were meant."""
+
+    def replacement(found: re.Match[str]) -> str:
+        inside = found[1] or found[2]
+        before = text[max(0, found.start() - 20) : found.start()].rstrip(" ")
+        apart = not before or before[-1] in ".!?\n)]"
+        whole_line = apart and text[found.end() : found.end() + 1] in ("", "\n")
+        describes = whole_line or (apart and inside.endswith(".")) or (captions and (found[1] or apart))
+        short = len(inside.split()) <= 8
+        if short and _SOUND.search(inside) and not re.search(r"\d(?![\d:])", inside.partition(":")[0] + ":"):
+            return _GAP
+        if re.fullmatch(CLOCK, inside) or (short and describes and not re.search(r"\d", inside)):
+            return _GAP
+        return found[0]
+
+    text = re.sub(r"\\(?=[\[\]()*_$.#-])", "", text)  # left by conversion to Markdown
+    text = _STYLING.sub("", text)
+    text = re.sub("[♪♫]", _GAP, _BRACKETED.sub(replacement, text))
+    text = re.sub(rf"(—|–|--) ?{_GAP} ?(?:—|–|--)", r"\1", text)
+    return re.sub(rf" ?{_GAP}(?=[,.;!?])", "", text).replace(_GAP, " ")
+
+
+class Passages:
+    """Makes posts of consecutive passages of one file, which has no ids of its own.
+
+    An id comes from the passage, the one before and the file's first. So it survives renaming, saving
+    again, appending and corrections elsewhere, while the same words in another file get another id.
+    """
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._opening = self._last = ""
+        self._previous: str | None = None
+
+    def posts(self, text: str, speaker: str | None = None, **fields: Any) -> Iterator[Post]:
+        text = " ".join(clean_text(text).split())
+        speaker = clean_text(speaker or "")[:MAX_SPEAKER_CHARS] or None
+        if not any(map(str.isalnum, text)) and self._source == "transcript":
+            return
+        for passage, last_sentence in _bounded(text):
+            own = content_id(passage, speaker, fields.get("offset"))
+            self._opening = self._opening or own
+            yield make_post(
+                source=self._source,
+                id=content_id(self._opening, self._last, own),
+                text=passage,
+                speaker=speaker,
+                previous=self._previous if self._source == "transcript" else None,
+                **fields,
+            )
+            self._last, self._previous = own, last_sentence
+
+
+def _bounded(text: str) -> Iterator[tuple[str, str]]:
+    """Passages of whole sentences, each with its last sentence."""
+    spans = split_sentences(text)
+    begin = 0
+    for index, (start, end) in enumerate(spans):
+        if index + 1 == len(spans) or spans[index + 1][1] - begin > MAX_PASSAGE_CHARS:
+            yield text[begin:end], text[start:end]
+            begin = end

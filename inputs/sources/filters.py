@@ -1,0 +1,72 @@
+"""Which posts the user asked for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...schemas import Post, SetupError
+from ...text.language import is_english
+
+FILTERED_OUT = "filtered out"
+_LANGUAGE = re.compile(r"[a-z]{2,3}")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A post needs one of the keywords, one of the accounts and one of the languages, of those given."""
+
+    keywords: Sequence[str] = ()
+    accounts: Sequence[str] = ()
+    languages: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if not all(value.strip() for value in (*self.keywords, *self.accounts)):
+            raise SetupError("A keyword or an account is empty.")
+        for language in self.languages:
+            if not _LANGUAGE.fullmatch(_primary(language)):
+                raise SetupError(f"{language!r} is not a language code, such as en.")
+
+    @property
+    def handles(self) -> list[str]:
+        return [account.strip().removeprefix("@") for account in self.accounts]
+
+    @property
+    def codes(self) -> list[str]:
+        return [_primary(language) for language in self.languages]
+
+    def applied_to(self, post: Post) -> Post | None:
+        """Deletions pass, and so does an edit, without its text: the post may have matched before."""
+        if not self._has_account(post):
+            return None
+        if post.event == "delete" or (self._has_keyword(post) and self._has_language(post)):
+            return post
+        return post.model_copy(update={"text": ""}) if post.event == "edit" else None
+
+    def _has_account(self, post: Post) -> bool:
+        names = {name.casefold() for name in (post.author, post.author_id, post.speaker) if name}
+        if not self.accounts or (post.event == "delete" and not post.author):
+            return True
+        return not names.isdisjoint(self._folded_handles)
+
+    def _has_keyword(self, post: Post) -> bool:
+        return not self.keywords or bool(self._pattern.search(post.text.casefold()))
+
+    def _has_language(self, post: Post) -> bool:
+        """Clients often declare the wrong language, so English is judged by the text."""
+        if not self.languages or _primary(post.lang or "") in set(self.codes) - {"en"}:
+            return True
+        return "en" in self.codes and is_english(post.text, post.lang)
+
+    @cached_property
+    def _folded_handles(self) -> frozenset[str]:
+        return frozenset(handle.casefold() for handle in self.handles)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        phrases = (r"\s+".join(map(re.escape, keyword.casefold().split())) for keyword in self.keywords)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?:e?s)?(?!\w)")
+
+
+def _primary(language: str) -> str:
+    return re.split(r"[-_]", language.strip().lower())[0]

@@ -1,0 +1,20 @@
+"""Which models run, and where."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+
+class ModelSettings(BaseModel):
+    device: Literal["cpu", "cuda"] = "cpu"
+
+    # A method's name, or a folder
+    gate: str = "default"
+    checkworthy: str = "default"
+    subjectivity: str = "default"
+    quantities: str = "default"
+
+    # Unset, each model brings its own
+    gate_threshold: float | None = Field(None, ge=0, le=1)
+    checkworthy_threshold: float | None = Field(None, ge=0, le=1)
+    subjectivity_threshold: float | None = Field(None, ge=0, le=1)

@@ -1,0 +1,1 @@
+"""What runs beside the cascade: rulings, export, dead letters and Kibana."""

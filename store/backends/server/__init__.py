@@ -1,0 +1,5 @@
+"""Elasticsearch or OpenSearch."""
+
+from .connection import Connection
+
+__all__ = ["Connection"]

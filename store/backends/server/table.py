@@ -1,0 +1,204 @@
+"""One of our indices: a versioned mapping behind an alias, and reads and writes that are whole or fail."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ....schemas import BadRecordError, SetupError, UnavailableError
+from .connection import Connection, is_passing
+from .dialects import Dialect, Json
+
+MAX_BULK_BYTES = 5_000_000
+# One shard keeps one set of word statistics. The replica comes by itself when there is a second node.
+_SETTINGS = {"number_of_shards": 1, "auto_expand_replicas": "0-1"}
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    format: int
+    properties: Json
+    settings: Json = field(default_factory=dict)
+    left_out_of_source: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Write:
+    action: Literal["index", "create", "delete"]
+    id: str
+    document: Json | None = None
+    if_still: Json | None = None  # the document as it was read; a conflict if it has changed since
+
+    def lines(self) -> bytes:
+        target: Json = {"_id": self.id}
+        if self.if_still:
+            target |= {
+                "if_seq_no": self.if_still["_seq_no"],
+                "if_primary_term": self.if_still["_primary_term"],
+            }
+        return _lines([{self.action: target}, *([] if self.document is None else [self.document])])
+
+
+class Table:
+    """Made on first use. If it goes missing after that, that is an outage: it is never quietly made again."""
+
+    def __init__(self, connection: Connection, define: Callable[[Dialect], Definition]) -> None:
+        self._connection = connection
+        self._define = define
+
+    @cached_property
+    def alias(self) -> str:
+        definition = self._define(self._connection.dialect)
+        alias = f"{self._connection.prefix}-{definition.name}"
+        found = self._connection.request("GET", f"/{alias}/_mapping", allow="index_not_found_exception")
+        if "error" in found:
+            self._create(alias, definition)
+            found = self._connection.request("GET", f"/{alias}/_mapping")
+        for name, index in found.items():
+            stored = index["mappings"].get("_meta", {}).get("claimstream_format")
+            if stored is None or name == alias:
+                raise SetupError(
+                    f"The index {name} was not made by claimstream. Choose another search_prefix."
+                )
+            if stored > definition.format:
+                raise SetupError(
+                    f"The index {name} has format {stored}, and this claimstream reads up to "
+                    f"{definition.format}. Upgrade claimstream, or choose another search_prefix."
+                )
+        return alias
+
+    def notes(self) -> Json:
+        (index,) = self._connection.request("GET", f"/{self.alias}/_mapping").values()
+        return dict(index["mappings"]["_meta"])
+
+    def set_notes(self, notes: Json) -> None:
+        self._connection.request("PUT", f"/{self.alias}/_mapping", {"_meta": notes})
+
+    def write(self, writes: Sequence[Write], *, refresh: bool = False) -> list[int]:
+        """Each write's status: 409 for a conflict, 404 for nothing to delete. No two may share an id.
+
+        Those that the server was too busy for are sent again. If it refuses some for good, the rest are
+        written all the same before `BadRecordError` is raised.
+        """
+        results: list[Json] = []
+        chunk: list[bytes] = []
+        size = 0
+        for position, write in enumerate(writes, 1):
+            chunk.append(write.lines())
+            size += len(chunk[-1])
+            if size >= MAX_BULK_BYTES or position == len(writes):
+                results += self._bulk(chunk)
+                chunk, size = [], 0
+        if refresh and writes:
+            self.refresh()
+        if refused := [result for result in results if "error" in result and result["status"] != 409]:
+            cause = self._connection.describe(refused[0]["status"], refused[0])
+            raise BadRecordError(f"{self.alias} refused {len(refused)} of {len(writes)} records: {cause}")
+        return [result["status"] for result in results]
+
+    def get(self, ids: Sequence[str]) -> dict[str, Json]:
+        """Those that exist, as they are now: this needs no refresh."""
+        if not ids:
+            return {}
+        documents = self._connection.request("POST", f"/{self.alias}/_mget", {"ids": list(ids)})["docs"]
+        for document in documents:
+            if "found" not in document:
+                raise self._connection.failure(503, document)
+        return {document["_id"]: document for document in documents if document["found"]}
+
+    def search(self, body: Json) -> Json:
+        return self._whole(self._connection.request("POST", f"/{self.alias}/_search", body))
+
+    def search_each(self, bodies: Sequence[Json]) -> list[list[Json]]:
+        """The hits of each search, in one request."""
+        if not bodies:
+            return []
+        lines = _lines([line for body in bodies for line in ({}, body)])
+        for _ in self._connection.attempts():
+            replies = self._connection.request("POST", f"/{self.alias}/_msearch", lines)["responses"]
+            if not any(reply.get("status") == 429 for reply in replies):
+                break
+        return [self._whole(reply)["hits"]["hits"] for reply in replies]
+
+    def pages(
+        self, query: Json, sort: Sequence[str], size: int, *, source: bool | list[str] = True
+    ) -> Iterator[list[Json]]:
+        """Every hit, however many. The fields of `sort` must tell any two documents apart."""
+        body = {
+            "query": query,
+            "sort": list(sort),
+            "size": size,
+            "_source": source,
+            "track_total_hits": False,
+        }
+        while hits := self.search(body)["hits"]["hits"]:
+            yield hits
+            if len(hits) < size:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+    def count(self) -> int:
+        return int(self.search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+
+    def delete(self, ids: Sequence[str], *, refresh: bool = False) -> int:
+        return self.write([Write("delete", id_) for id_ in dict.fromkeys(ids)], refresh=refresh).count(200)
+
+    def delete_matching(self, query: Json, sort: Sequence[str], *, refresh: bool = False) -> int:
+        pages = self.pages(query, sort, 5_000, source=False)
+        removed = sum(self.delete([hit["_id"] for hit in page]) for page in pages)
+        if refresh and removed:
+            self.refresh()
+        return removed
+
+    def refresh(self) -> None:
+        shards = self._connection.request("POST", f"/{self.alias}/_refresh")["_shards"]
+        if shards["failed"] or not shards["successful"]:
+            raise UnavailableError(f"The index {self.alias} cannot be read now: a shard is down.")
+
+    def _create(self, alias: str, definition: Definition) -> None:
+        mappings = {
+            "dynamic": False,
+            "_meta": {"claimstream_format": definition.format},
+            "_source": {"excludes": list(definition.left_out_of_source)},
+            "properties": definition.properties,
+        }
+        body = {"settings": _SETTINGS | definition.settings, "mappings": mappings, "aliases": {alias: {}}}
+        name = f"{alias}-v{definition.format}"
+        try:
+            self._connection.request("PUT", f"/{name}", body, allow="resource_already_exists_exception")
+        except SetupError as error:
+            if "knn" in str(error):
+                raise SetupError(f"{error} OpenSearch needs its k-NN plug-in.") from None
+            raise
+
+    def _bulk(self, writes: Sequence[bytes]) -> list[Json]:
+        results: dict[int, Json] = {}
+        waiting = list(range(len(writes)))
+        # Without `require_alias`, writing to a deleted index would make a new one with a guessed mapping.
+        path = f"/{self.alias}/_bulk?require_alias=true&timeout=5s&filter_path=items.*.status,items.*.error"
+        for _ in self._connection.attempts():
+            items = self._connection.request("POST", path, b"".join(writes[n] for n in waiting))["items"]
+            for n, item in zip(waiting, items, strict=True):
+                (results[n],) = item.values()
+            if not (waiting := [n for n in waiting if is_passing(results[n]["status"])]):
+                break
+        for result in results.values():
+            if "error" in result and result["status"] != 409:
+                failure = self._connection.failure(result["status"], result)
+                if result["status"] != 400 or isinstance(failure, UnavailableError):
+                    raise failure
+        return list(results.values())
+
+    def _whole(self, reply: Json) -> Json:
+        if "error" in reply:
+            raise self._connection.failure(reply.get("status", 500), reply)
+        shards = reply["_shards"]
+        if reply["timed_out"] or shards["failed"] or not 0 < shards["total"] <= shards["successful"]:
+            raise UnavailableError(f"Only part of the index {self.alias} answered.")
+        return reply
+
+
+def _lines(values: Sequence[Json]) -> bytes:
+    return "".join(json.dumps(value, separators=(",", ":")) + "\n" for value in values).encode()

@@ -1,0 +1,214 @@
+from contextlib import closing
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimstream.evidence.embedded import EmbeddedIndex
+from claimstream.evidence.statistics.ingest import add_series
+from claimstream.schemas import Claim
+from claimstream.verification.finding import Case
+from claimstream.verification.methods.statistics.method import Statistics
+from tests.support.importing import read
+from tests.support.monitors import monitor_with
+from tests.support.statistics import world_bank_csv
+
+
+def yearly(**places):
+    return {
+        place: dict(zip(map(str, range(2019, 2024)), values, strict=True)) for place, values in places.items()
+    }
+
+
+def monthly(column, values):
+    rows = (f"{2022 + n // 12}-{n % 12 + 1:02}-01,{value}\n" for n, value in enumerate(values))
+    return f"DATE,{column}\n{''.join(rows)}"
+
+
+TABLES = [
+    world_bank_csv(
+        "SL.UEM.TOTL.ZS",
+        "Unemployment, total (% of total labor force)",
+        yearly(ESP=(20, 18, 16, 14, 12), FRA=(6, 6, 6, 6, 6)),
+    ),
+    world_bank_csv(
+        "SP.POP.TOTL",
+        "Population, total",
+        yearly(ESP=[48e6] * 5, FRA=[68e6] * 5, ITA=[59e6] * 5, WLD=[8e9] * 5, EUU=[45e7] * 5),
+    ),
+    world_bank_csv("NY.GDP.MKTP.CD", "GDP (current US$)", yearly(ESP=(1e12, 1.1e12, 1.2e12, 1.4e12, 1.6e12))),
+    world_bank_csv("FP.CPI.TOTL.ZG", "Inflation, consumer prices (annual %)", yearly(ESP=(1, 1, 10, 10, 2))),
+    monthly("UNRATE", [5.0] * 6 + [8.0] + [4.0] * 21 + [3.5]),
+    monthly("CPIAUCSL", [100 + n / 2 for n in range(29)]),
+    "Town,Year,Thefts\nAshford,2022,100\nAshford,2023,150\nReading,2022,90\nReading,2023,80\n",
+]
+
+
+def add(index, folder, table, name="tables"):
+    add_series(index.series, read(folder / "table.csv", table).evidence, name)
+
+
+def decide(method, text, year=2024, **fields):
+    posted_at = year and datetime(year, 6, 10, tzinfo=UTC)
+    claim = Claim(id="1", post_id="1", post_key="1", text=text, posted_at=posted_at, **fields)
+    return method.decide([Case(claim, (), ())])[0]
+
+
+def label(*arguments, **fields):
+    finding = decide(*arguments, **fields)
+    return finding.label if finding else "unverified"
+
+
+@pytest.fixture(scope="module")
+def method(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("statistics")
+    with monitor_with(folder) as monitor:
+        for table in TABLES:
+            add(monitor.resources.index, folder, table)
+        yield Statistics(monitor.resources)
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "wording"),
+    [
+        ("12%", "25%", "Spain's jobless rate was {} last year."),
+        ("12%", "25%", "RT @desk: Spanish unemployment was {} in 2023 #Economy #EPA https://t.co/a"),
+        ("about 50 million", "90 million", "Spain is home to {} people."),
+        ("more than $1.5tn", "less than $1tn", "Spanish GDP was {} in 2023."),
+        ("8 percentage points", "40 percentage points", "Unemployment in Spain has fallen by {} since 2019."),
+        ("40%", "75%", "Unemployment in Spain fell {} between 2019 and 2023."),
+        ("20%", "9%", "Spanish unemployment went from {} in 2019 to 12% in 2023."),
+        ("twice", "five times", "In 2023 Spain's unemployment rate was {} that of France."),
+        ("more", "fewer", "France has {} people than Italy."),
+        ("21%", "50%", "Prices in Spain rose {} from 2020 to 2022."),
+        ("6%", "12%", "US inflation was {} in January 2023."),
+        ("lowest", "highest", "US unemployment is at its {} since January 2022."),
+        ("Ashford", "Reading", "{} had the most thefts in 2023."),
+        ("12%", "30%", "Spain's unemployment rate worked out at {} in 2023."),
+        ("up", "down", "Thefts in Ashford were {} 50% last year."),
+        ("below 5%", "above 6%", "US unemployment has been {} since January 2023."),
+    ],
+)
+def test_true_and_false_in_the_same_words(method, true, false, wording):
+    assert [label(method, wording.format(each)) for each in (true, false)] == ["supported", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Youth unemployment in Spain was {} in 2023.",
+        "Among women, unemployment in Spain was {} in 2023.",
+        "In Seville, Spain, unemployment was {} in 2023.",
+        "Unemployment in southern Spain was {} in 2023.",
+        "Unemployment in Portugal was {} in 2023.",
+        "Unemployment in Spain was {} in 2005.",
+        "Unemployment in Spain was {} in March 2023.",
+        "Unemployment in Spain will be {} in 2025.",
+        "Unemployment was {} in 2023.",
+        "Under Rajoy, unemployment in Spain was {}.",
+        "Unemployment benefits in Spain were {} in 2023.",
+        "The number of unemployed in Spain fell {} in 2023.",
+        "Was unemployment in Spain {} in 2023?",
+        "Unemployment in Spain was not {} in 2023.",
+        "Unemployment in Spain hasn't hit {} in 2023.",
+        "Spain avoided {} unemployment in 2023.",
+        "Household unemployment in Spain was {} in 2023.",
+        "In some places, Spain's unemployment was {} in 2023.",
+        "Spanish unemployment to rise to {}",
+        "Let's get Spain's unemployment to {}.",
+        "{} of the unemployed in Spain were over 50 in 2023.",
+        "It is a myth that unemployment in Spain was {} in 2023.",
+    ],
+)
+def test_another_measure_place_time_or_stance_decides_nothing(method, wording):
+    assert {label(method, wording.format(figure)) for figure in ("12%", "45%")} == {"unverified"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unemployment in Spain was 12.8% in 2023.",
+        "Unemployment in Spain fell 8% between 2019 and 2023.",
+        "Spain's economy grew 2.5% in 2023.",
+        "Spain's GDP was €1 trillion in 2023.",
+        "Spain has 3 million people out of work.",
+        "Spain has 3 million people.",
+        "Spain's unemployment was 12% in 2023 and wages rose 90%.",
+        "Spain's unemployment rose to 12% in 2023.",
+        "US unemployment was 9%, and it's 3.5% today.",
+        "Spain's unemployment has been as high as 26%.",
+        "Spain's population is living six years longer than in 2019.",
+        "Spain has the best economy in the world.",
+        "France is the most populous country in the world.",
+    ],
+)
+def test_what_is_neither_right_nor_surely_wrong(method, text):
+    assert label(method, text) == "unverified"
+
+
+def test_groups_of_countries_are_not_ranked(method):
+    finding = decide(method, "Spain is the most populous country in the world.")
+    assert finding.label == "refuted"
+    assert "number 3 from the top of 3 countries" in finding.explanation
+
+
+def test_the_post_supplies_place_and_time(method):
+    text = "Our unemployment rate is 11%."
+    assert label(method, text, place="USA") == "refuted"
+    assert label(method, text, place="Ohio") == label(method, text) == "unverified"
+    assert label(method, text, None, place="USA") == label(method, text, 2026, place="USA") == "unverified"
+    assert label(method, "Their unemployment rate is 11%.", place="USA") == "unverified"
+    assert label(method, "We lost a market with a GDP of $18 trillion.", place="Spain") == "unverified"
+    for previous in ("Look at Detroit.", "Young people are hurting."):
+        assert label(method, text, place="USA", previous=previous) == "unverified"
+
+
+def test_all_tables_must_refute_and_changes_are_seen(tmp_path):
+    text = "Spain's unemployment rate was 25% in 2023."
+    with closing(EmbeddedIndex(tmp_path)) as index:
+        method = Statistics(SimpleNamespace(index=index))
+        assert decide(method, text) is None
+        add(index, tmp_path, TABLES[0])
+        assert label(method, text) == "refuted"
+        add(index, tmp_path, "country,year,Unemployment rate\nSpain,2023,25\n", "own")
+        assert label(method, text) == "supported"
+
+
+def test_a_table_of_a_part_says_nothing_of_the_whole(tmp_path):
+    with closing(EmbeddedIndex(tmp_path)) as index:
+        add(index, tmp_path, "Young people\ncountry,year,Unemployment rate\nSpain,2023,29\n")
+        method = Statistics(SimpleNamespace(index=index))
+        assert label(method, "Spain's unemployment rate was 12% in 2023.") == "unverified"
+        assert label(method, "Spain's youth unemployment rate was 12% in 2023.") == "refuted"
+
+
+@given(st.integers(0, 2), st.sampled_from(["", "about ", "roughly "]), st.floats(0.9, 1.1))
+def test_a_rounded_or_slightly_different_figure_is_never_refuted(method, digits, hedge, error):
+    assert label(method, f"Spain's GDP was {hedge}${1.6 * error:.{digits}f} trillion in 2023.") != "refuted"
+
+
+_PIECES = """unemployment|GDP|prices|inflation|people|thefts|Spain|US|Ashford|the world|rose|fell|half
+|doubled|than|from|to|by|since|in|the|highest|lowest|ever|0|0%|5%|-3%|$0|1e999|0 times|2023|1000|March
+|last year|9999 years|0 years|top|first|more|is|was|has|,|and|(|a year earlier|growth
+|fastest|2020 to 2022|today|0th|one of the|overtook"""
+
+
+@given(
+    st.lists(st.sampled_from(_PIECES.replace("\n", "").split("|")), max_size=10),
+    st.sampled_from([None, 2024]),
+)
+def test_any_words_give_a_finding_or_none(method, pieces, year):
+    finding = decide(method, " ".join(["US unemployment", *pieces]), year, place="Spain")
+    assert finding is None or finding.workings["calculation"].cells
+
+
+def test_a_comparison_with_a_year_ago_keeps_its_comparative(method):
+    wording = "US consumer prices in March 2023 were {} higher than a year ago."
+    assert [label(method, wording.format(each), 2023) for each in ("5.9%", "15%")] == ["supported", "refuted"]
+
+
+@pytest.mark.parametrize("subject", ["Spain's expanded unemployment rate", "The reduced GDP of Spain"])
+def test_a_word_of_change_that_names_another_measure(method, subject):
+    assert label(method, f"{subject} was 46% in 2023.") == "unverified"

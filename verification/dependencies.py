@@ -1,0 +1,38 @@
+"""What verdict methods work with. Each is loaded when it is first asked for, and then shared."""
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from ..claims.statements import StatementReader
+    from ..evidence.index import EvidenceIndex
+    from ..evidence.ratings import Ratings
+    from ..evidence.retrieval import Retriever
+    from ..models.encoder import Encoder
+    from ..models.entailment import EntailmentModel
+    from ..models.reranker import Reranker
+    from ..store.repositories import RecordKind, Repository, T
+    from .settings import VerificationSettings
+
+
+class Dependencies(Protocol):
+    @property
+    def settings(self) -> "VerificationSettings": ...
+    @property
+    def threads(self) -> int | None: ...
+    @property
+    def device(self) -> str: ...
+    @property
+    def index(self) -> "EvidenceIndex": ...
+    @property
+    def retriever(self) -> "Retriever": ...
+    @property
+    def ratings(self) -> "Ratings": ...
+    @property
+    def encoder(self) -> "Encoder": ...
+    @property
+    def reranker(self) -> "Reranker": ...
+    @property
+    def entailment(self) -> "EntailmentModel": ...
+    @property
+    def statement_reader(self) -> "StatementReader": ...
+    def repository(self, kind: "RecordKind[T]") -> "Repository[T]": ...

@@ -1,0 +1,1 @@
+"""Claims that a passage confirms or contradicts."""

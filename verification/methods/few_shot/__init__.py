@@ -1,0 +1,1 @@
+"""Claims that are like the desk's own examples."""
