@@ -4,6 +4,7 @@ from typing import Literal
 
 from .base import Value
 
+Stance = Literal["asserts", "denies", "discusses"]
 Aspect = Literal["figure", "period", "place", "subject", "claimant", "polarity", "stance"]
 
 

@@ -29,6 +29,10 @@ class Origin(Value):
     recording: ShortText | None = Field(None, description="Names the transcript that a turn is part of")
     turn: int | None = Field(None, ge=0, lt=2**53, description="The turn's place in its recording, from 0")
     place: ShortText | None = None
+    parent: ShortText | None = Field(None, description="For a reply, the words of the post that it answers")
+    other_speakers: tuple[ShortText, ...] = Field(
+        (), max_length=8, description="In a transcript, who else has spoken so far: the most talkative first"
+    )
     received_at: Timestamp | None = Field(None, description="When the post entered the cascade")
 
     @property

@@ -9,7 +9,7 @@ from .base import Record, Timestamp, Value, now
 from .calculations import Calculation
 from .evidence import Evidence
 from .hops import Hop
-from .matches import Match
+from .matches import Match, Stance
 from .posts import Origin
 from .quantities import Quantity
 from .questions import Question
@@ -57,6 +57,11 @@ class Verdict(Origin, Record):
     text: str
     previous: str | None = Field(None, description="The sentence before")
     context: str | None = Field(None, description="The sentence with its neighbours, if it has any")
+    resolved: str | None = Field(None, description='The sentence with "she", "we" or "here" spelt out')
+    stance: Stance | None = Field(
+        None, description="How the post stands to the checked claim, or else to this sentence, if read"
+    )
+    already_checked: bool = Field(False, description="A fact-check covers this claim, whatever its rating")
     verdict: Label
     revision: int = Field(1, description="Rises each time the stored verdict changes")
     review: Review | None = Field(None, description="Null until a person rules: the verdict is automatic")
