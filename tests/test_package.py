@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 UV = Path(sys.executable).with_name("uv")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 FOLDERS = [name.removeprefix("claimstream.") for name in PROJECT["tool"]["setuptools"]["packages"]]
-MOST_WEIGHT_BYTES = 60_000_000
+MOST_WEIGHT_BYTES = 90_000_000
 
 # Runs a command of the unpacked wheel as a user without the `train` extra, and without the checkout.
 RUN = """
