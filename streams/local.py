@@ -1,12 +1,13 @@
 """Runs the topology in one process, with no server."""
 
 import logging
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, NamedTuple
+
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_chain, wait_fixed
 
 from ..agents.stage import Routed, Stage, process_isolating
 from ..models.sessions import usable_cores
@@ -120,13 +121,18 @@ def _received(post: Post) -> Post:
 
 
 def _through_outages(name: str, stage: Stage[Any], batch: Sequence[Any]) -> list[Routed]:
-    for seconds in _OUTAGE_WAITS:
-        try:
-            return process_isolating(name, stage, batch)
-        except UnavailableError as error:
-            log.warning("%s: %s. Trying again in %d s.", name, error, seconds)
-            time.sleep(seconds)
-    return process_isolating(name, stage, batch)
+    return Retrying(
+        retry=retry_if_exception_type(UnavailableError),
+        stop=stop_after_attempt(len(_OUTAGE_WAITS) + 1),
+        wait=wait_chain(*map(wait_fixed, _OUTAGE_WAITS)),
+        before_sleep=lambda state: log.warning(
+            "%s: %s. Trying again in %d s.",
+            name,
+            state.outcome and state.outcome.exception(),
+            state.upcoming_sleep,
+        ),
+        reraise=True,
+    )(process_isolating, name, stage, batch)
 
 
 def _in_input_order(events: list[Event], posts: Sequence[Post]) -> list[Event]:

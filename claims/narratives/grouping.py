@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
+from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
+
 from ...models.lexicon import Lexicon, load_lexicon
 from ...schemas import UnavailableError, Verdict
 from ...schemas.base import digest
@@ -110,11 +112,14 @@ class Grouper:
                 time.sleep(2 * _PAUSE_SECONDS)  # lets a waiting worker in
 
     def _take_turn(self) -> int:
-        deadline = time.monotonic() + 2 * _TURN_SECONDS
-        while (turn := self._lease.take(LEASE_SECONDS)) is None:
-            if time.monotonic() > deadline:
-                raise UnavailableError("Another worker is adding narratives")
-            time.sleep(_PAUSE_SECONDS)
+        turn = Retrying(
+            retry=retry_if_result(lambda turn: turn is None),
+            stop=stop_after_delay(2 * _TURN_SECONDS),
+            wait=wait_fixed(_PAUSE_SECONDS),
+            retry_error_callback=lambda _: None,
+        )(self._lease.take, LEASE_SECONDS)
+        if turn is None:
+            raise UnavailableError("Another worker is adding narratives")
         return turn
 
     def _joins(self, claim: _Claim) -> bool:

@@ -2,15 +2,15 @@
 
 import logging
 import re
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import IO
+from typing import IO, cast
 from urllib.parse import urlsplit
 
 import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from ...schemas import BadRecordError, SetupError, UnavailableError
 from ...schemas.base import now
@@ -43,20 +43,25 @@ def download(
         raise SetupError("The address to fetch evidence from must start with http:// or https://.")
     host = urlsplit(url).hostname  # the rest may hold a secret
     transfer = _Transfer(file, max_bytes, on_progress)
-    for wait in (*WAITS, None):
-        try:
-            with client.stream("GET", url, headers=transfer.resuming()) as response:
-                return transfer.take(response)
-        except (httpx.TransportError, httpx.DecodingError, _TryAgainError) as error:
-            cause = str(error) or type(error).__name__
-            asked = error.wait if isinstance(error, _TryAgainError) else 0.0
-            if wait is None or asked > LONGEST_WAIT:
-                raise UnavailableError(f"{host}: {cause}. Try again later.") from None
-            _log.warning("%s: %s; trying again in %.0f s", host, cause, max(wait, asked, 1))
-            time.sleep(max(wait, asked))
-        except (httpx.TooManyRedirects, httpx.InvalidURL) as error:
-            raise BadRecordError(f"{host}: {error}") from None
-    return None
+    retrying = Retrying(
+        retry=retry_if_exception(lambda e: isinstance(e, _TryAgainError) and e.wait <= LONGEST_WAIT),
+        stop=stop_after_attempt(len(WAITS) + 1),
+        wait=lambda state: max((*WAITS, 0)[state.attempt_number - 1], _failure(state).wait),
+        before_sleep=lambda state: _log.warning(
+            "%s: %s; trying again in %.0f s", host, _failure(state), max(state.upcoming_sleep, 1)
+        ),
+        reraise=True,
+    )
+    try:
+        retrying(transfer.request, client, url)
+    except _TryAgainError as error:
+        raise UnavailableError(f"{host}: {error}. Try again later.") from None
+    except (httpx.TooManyRedirects, httpx.InvalidURL) as error:
+        raise BadRecordError(f"{host}: {error}") from None
+
+
+def _failure(state: RetryCallState) -> _TryAgainError:
+    return cast(_TryAgainError, state.outcome and state.outcome.exception())
 
 
 class _Transfer:
@@ -64,12 +69,19 @@ class _Transfer:
         self._file, self._max_bytes, self._on_progress = file, max_bytes, on_progress
         self._tag: str | None = None  # of the part that the file holds, if the rest can be asked for
 
-    def resuming(self) -> dict[str, str]:
+    def request(self, client: httpx.Client, url: str) -> None:
+        try:
+            with client.stream("GET", url, headers=self._resuming()) as response:
+                self._take(response)
+        except (httpx.TransportError, httpx.DecodingError) as error:
+            raise _TryAgainError(str(error) or type(error).__name__) from None
+
+    def _resuming(self) -> dict[str, str]:
         if not self._tag or not self._file.tell():
             return {}
         return {"Range": f"bytes={self._file.tell()}-", "If-Range": self._tag, "Accept-Encoding": "identity"}
 
-    def take(self, response: httpx.Response) -> None:
+    def _take(self, response: httpx.Response) -> None:
         status, headers = response.status_code, response.headers
         cause = f"the server answered {status} {response.reason_phrase}"
         if status in _PASSING:

@@ -82,6 +82,7 @@ class _Reader(Thread):
         self._has_worked = False
 
     def run(self) -> None:
+        # Not tenacity: it cannot start its count of failures anew when a connection has made progress.
         try:
             while not (self._source.is_finished or self.stopping.is_set()):
                 self.stopping.wait(self._connection())

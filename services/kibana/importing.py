@@ -2,11 +2,11 @@
 
 import base64
 import ssl
-import time
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import httpx
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from ...schemas import SetupError, UnavailableError
 from ...streams.settings import Settings
@@ -21,18 +21,16 @@ def import_dashboards(settings: Settings, wait_seconds: float = 0) -> dict[str, 
     address, login = _address_and_login(settings.kibana_url)
     objects = saved_objects(settings.search_prefix)
     headers = {"kbn-xsrf": "true", **_authorization(settings, login)}
-    deadline = time.monotonic() + wait_seconds
+    until_ready = Retrying(
+        retry=retry_if_exception_type(UnavailableError),
+        stop=stop_after_delay(wait_seconds),
+        wait=wait_fixed(_RETRY_SECONDS),
+        reraise=True,
+    )
     with httpx.Client(
         headers=headers, verify=_tls(settings), timeout=_TIMEOUT_SECONDS, trust_env=False
     ) as client:
-        while True:
-            try:
-                _send(client, address, as_file(objects))
-                break
-            except UnavailableError:
-                if time.monotonic() >= deadline:
-                    raise
-                time.sleep(_RETRY_SECONDS)
+        until_ready(_send, client, address, as_file(objects))
     return {
         each["attributes"]["title"]: f"{address}/app/dashboards#/view/{each['id']}"
         for each in objects

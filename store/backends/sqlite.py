@@ -2,11 +2,12 @@
 
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from ...schemas import SetupError, UnavailableError
 
@@ -76,15 +77,14 @@ class Database:
 
     def _use_write_ahead_log(self) -> None:
         # When two processes make the file at once, this statement fails without waiting for the other.
-        deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
+        Retrying(
+            retry=retry_if_exception(
+                lambda e: isinstance(e, sqlite3.Error) and _code(e) == sqlite3.SQLITE_BUSY
+            ),
+            stop=stop_after_delay(BUSY_SECONDS),
+            wait=wait_fixed(0.02),
+            reraise=True,
+        )(self._connection.execute, "PRAGMA journal_mode = WAL")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

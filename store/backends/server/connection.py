@@ -3,12 +3,13 @@
 import base64
 import logging
 import ssl
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
+
+from tenacity import Retrying, retry_base, retry_if_exception, stop_after_attempt, wait_chain, wait_fixed
 
 from ....schemas import SetupError, UnavailableError
 from .dialects import Dialect, Json
@@ -23,6 +24,10 @@ _TLS_FAULTS = (
     "WRONG_VERSION",
     "RECORD_LAYER",
 )
+
+
+class _TimedOutError(UnavailableError):
+    """Has had its wait already, so it is not tried again."""
 
 
 class Connection:
@@ -99,12 +104,14 @@ class Connection:
         detail = f"{error.get('type')}: {error.get('reason')}" if isinstance(error, dict) else error or ""
         return self._redact(f"{status} {detail}")[:400].strip()
 
-    def attempts(self) -> Iterator[None]:
-        """Yields at once, then after each of a few growing pauses."""
-        yield
-        for seconds in self._retry_seconds:
-            time.sleep(seconds)
-            yield
+    def retrying(self, condition: retry_base) -> Retrying:
+        """Calls again after each of a few growing pauses. The last result or error stands."""
+        return Retrying(
+            retry=condition,
+            stop=stop_after_attempt(len(self._retry_seconds) + 1),
+            wait=wait_chain(*map(wait_fixed, self._retry_seconds or [0])),
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
 
     def close(self) -> None:
         self._client.close()
@@ -112,32 +119,33 @@ class Connection:
     def _exchange(
         self, method: str, path: str, body: Json | bytes | None, *, is_elasticsearch: bool
     ) -> tuple[int, Any, Json]:
+        hiccup = retry_if_exception(
+            lambda e: isinstance(e, UnavailableError) and not isinstance(e, _TimedOutError)
+        )
+        return self.retrying(hiccup)(self._exchange_once, method, path, body, is_elasticsearch)
+
+    def _exchange_once(
+        self, method: str, path: str, body: Json | bytes | None, is_elasticsearch: bool
+    ) -> tuple[int, Any, Json]:
         from elastic_transport import ConnectionTimeout, TransportError
 
-        for _ in self.attempts():
-            try:
-                meta, reply = self._send(method, path, body, is_elasticsearch)
-            except TransportError as error:
-                cause = self._redact(_root_cause(error))
-                if any(fault in cause for fault in _TLS_FAULTS):
-                    raise SetupError(
-                        f"TLS to {self.address} failed: {cause}. Check search_url and search_ca_file."
-                    ) from None
-                failure: Exception = UnavailableError(
-                    f"Cannot reach the search server at {self.address}: {cause}"
-                )
-                if isinstance(error, ConnectionTimeout):
-                    break
-                continue
-            is_json = isinstance(reply, dict)
-            reply = reply if is_json else {}
-            if is_passing(meta.status):
-                failure = self.failure(meta.status, reply)
-            elif not is_json and meta.status < 300 and path != "/":  # a gateway's page, say
-                failure = UnavailableError(f"The search server at {self.address} did not answer in JSON.")
-            else:
-                return meta.status, meta.headers, reply
-        raise failure
+        try:
+            meta, reply = self._send(method, path, body, is_elasticsearch)
+        except TransportError as error:
+            cause = self._redact(_root_cause(error))
+            if any(fault in cause for fault in _TLS_FAULTS):
+                raise SetupError(
+                    f"TLS to {self.address} failed: {cause}. Check search_url and search_ca_file."
+                ) from None
+            outage = _TimedOutError if isinstance(error, ConnectionTimeout) else UnavailableError
+            raise outage(f"Cannot reach the search server at {self.address}: {cause}") from None
+        is_json = isinstance(reply, dict)
+        reply = reply if is_json else {}
+        if is_passing(meta.status):
+            raise self.failure(meta.status, reply)
+        if not is_json and meta.status < 300 and path != "/":  # a gateway's page, say
+            raise UnavailableError(f"The search server at {self.address} did not answer in JSON.")
+        return meta.status, meta.headers, reply
 
     def _send(
         self, method: str, path: str, body: Json | bytes | None, is_elasticsearch: bool

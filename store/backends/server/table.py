@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from tenacity import retry_if_result
+
 from ....schemas import BadRecordError, SetupError, UnavailableError
 from .connection import Connection, is_passing
 from .dialects import Dialect, Json
@@ -116,10 +118,9 @@ class Table:
         if not bodies:
             return []
         lines = _lines([line for body in bodies for line in ({}, body)])
-        for _ in self._connection.attempts():
-            replies = self._connection.request("POST", f"/{self.alias}/_msearch", lines)["responses"]
-            if not any(reply.get("status") == 429 for reply in replies):
-                break
+        busy = retry_if_result(lambda reply: any(each.get("status") == 429 for each in reply["responses"]))
+        send = self._connection.retrying(busy)
+        replies = send(self._connection.request, "POST", f"/{self.alias}/_msearch", lines)["responses"]
         return [self._whole(reply)["hits"]["hits"] for reply in replies]
 
     def pages(
@@ -175,15 +176,17 @@ class Table:
 
     def _bulk(self, writes: Sequence[bytes]) -> list[Json]:
         results: dict[int, Json] = {}
-        waiting = list(range(len(writes)))
         # Without `require_alias`, writing to a deleted index would make a new one with a guessed mapping.
         path = f"/{self.alias}/_bulk?require_alias=true&timeout=5s&filter_path=items.*.status,items.*.error"
-        for _ in self._connection.attempts():
+
+        def send_the_rest() -> bool:
+            waiting = [n for n in range(len(writes)) if n not in results or is_passing(results[n]["status"])]
             items = self._connection.request("POST", path, b"".join(writes[n] for n in waiting))["items"]
             for n, item in zip(waiting, items, strict=True):
                 (results[n],) = item.values()
-            if not (waiting := [n for n in waiting if is_passing(results[n]["status"])]):
-                break
+            return any(is_passing(result["status"]) for result in results.values())
+
+        self._connection.retrying(retry_if_result(bool))(send_the_rest)
         for result in results.values():
             if "error" in result and result["status"] != 409:
                 failure = self._connection.failure(result["status"], result)
