@@ -1,11 +1,13 @@
 """Whether one text entails or contradicts another."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..schemas import SetupError
+from .by_name import DEFAULT, NamedCrossEncoder, full_name
 from .pretrained import ENTAILMENT
 from .runtime import OnnxTextModel
 
@@ -19,14 +21,18 @@ class Inference(NamedTuple):
 
 
 class EntailmentModel:
-    def __init__(self, threads: int | None = None, device: str = "cpu") -> None:
-        folder = ENTAILMENT.prepare()
-        self._model = OnnxTextModel(
-            folder / "model.onnx", folder / "tokenizer.json", MAX_TOKENS, threads, device
-        )
-        labels = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
-        columns = {label.lower(): int(column) for column, label in labels.items()}
-        self._columns = [columns[label] for label in Inference._fields]
+    def __init__(self, threads: int | None = None, device: str = "cpu", model: str = DEFAULT) -> None:
+        self.name = full_name(model, ENTAILMENT)
+        self._model: OnnxTextModel | NamedCrossEncoder
+        if self.name == ENTAILMENT.source.name:
+            at = ENTAILMENT.prepare()
+            self._model = OnnxTextModel(at / "model.onnx", at / "tokenizer.json", MAX_TOKENS, threads, device)
+            written = json.loads((at / "config.json").read_text(encoding="utf-8"))["id2label"]
+            labels = {int(column): label for column, label in written.items()}
+        else:
+            self._model = NamedCrossEncoder("entailment", self.name, threads, device)
+            labels = self._model.labels
+        self._columns = _columns(labels, self.name)
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         """The probabilities for each pair of premise and hypothesis."""
@@ -35,3 +41,14 @@ class EntailmentModel:
         logits = self._model.run(pairs)[:, self._columns].astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return [Inference(*row) for row in (odds / odds.sum(axis=1, keepdims=True)).tolist()]
+
+
+def _columns(labels: Mapping[int, str], name: str) -> list[int]:
+    """Models order their labels differently."""
+    columns = {label.lower(): column for column, label in labels.items()}
+    if columns.keys() != set(Inference._fields):
+        raise SetupError(
+            f"The setting entailment names {name}, whose id2label has {', '.join(labels.values())}. "
+            "It must have entailment, neutral and contradiction."
+        )
+    return [columns[label] for label in Inference._fields]

@@ -14,6 +14,11 @@ class ModelSettings(BaseModel):
     subjectivity: str = "default"
     quantities: str = "default"
 
+    # A name on Hugging Face, or a folder
+    encoder: str = Field("default", min_length=1)
+    reranker: str = Field("default", min_length=1)
+    entailment: str = Field("default", min_length=1)
+
     # Unset, each model brings its own
     gate_threshold: float | None = Field(None, ge=0, le=1)
     checkworthy_threshold: float | None = Field(None, ge=0, le=1)

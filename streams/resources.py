@@ -100,13 +100,13 @@ class Resources:
     def encoder(self) -> "Encoder":
         from ..models.encoder import Encoder
 
-        return Encoder(self.threads, self.device)
+        return Encoder(self.threads, self.device, self.settings.encoder)
 
     @cached_property
     def reranker(self) -> "Reranker":
         from ..models.reranker import Reranker
 
-        return Reranker(self.threads, self.device)
+        return Reranker(self.threads, self.device, self.settings.reranker)
 
     @cached_property
     def retriever(self) -> "Retriever":
@@ -141,7 +141,7 @@ class Resources:
     def entailment(self) -> "EntailmentModel":
         from ..models.entailment import EntailmentModel
 
-        return EntailmentModel(self.threads, self.device)
+        return EntailmentModel(self.threads, self.device, self.settings.entailment)
 
     def cut(self, task: Literal["gate", "checkworthy", "subjectivity"]) -> "Cut":
         from ..agents.filtering import Cut

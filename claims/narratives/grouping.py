@@ -50,7 +50,7 @@ class Grouper:
     def __init__(self, dependencies: Dependencies, capacity: int = CAPACITY) -> None:
         self._dependencies = dependencies
         self._lexicon = load_lexicon()
-        self._known = KnownWordings(dependencies.repository, capacity)
+        self._known = KnownWordings(dependencies, capacity)
         self._lease = Lease(dependencies.repository(LEASES), "narratives")
         self._sameness = Sameness(dependencies, self._lexicon)
 
@@ -163,6 +163,7 @@ class Grouper:
                 text=claim.gist.text,
                 scope=claim.gist.scope,
                 vector=packed(claim.meaning) if steps < _MOST_STEPS else None,
+                encoder=self._dependencies.encoder.name,
                 steps=steps,
             )
         )

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
-from ...store.narratives import NARRATIVES, RepositoryOf
+from ...store.narratives import NARRATIVES
 from ...store.narratives.records import WORDINGS, Wording
 from ...store.repositories import Query
+from .dependencies import Dependencies
 from .neighbours import Neighbours, Vector, unpacked
 
 _SPELT_ALIKE = 0.55
@@ -13,13 +15,17 @@ _CANDIDATES = 24
 
 
 class KnownWordings:
-    def __init__(self, repository_of: RepositoryOf, capacity: int) -> None:
-        self._repository, self._rows = repository_of(WORDINGS), repository_of(NARRATIVES)
+    def __init__(self, dependencies: Dependencies, capacity: int) -> None:
+        self._dependencies = dependencies
+        self._repository, self._rows = dependencies.repository(WORDINGS), dependencies.repository(NARRATIVES)
         self._capacity = capacity
-        self._neighbours = Neighbours(capacity)
         self._turn: int | None = None
         self._at_hand: dict[str, Wording] = {}
         self._drafts: dict[str, Wording] = {}
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._dependencies.encoder.dimensions, self._capacity)
 
     @contextmanager
     def for_one_batch(self) -> Iterator[None]:
@@ -99,6 +105,13 @@ class KnownWordings:
 
     def _remember(self, wording: Wording) -> None:
         if wording.id not in self._neighbours:
-            self._neighbours.add(
-                wording.id, wording.text, unpacked(wording.vector) if wording.vector else None
-            )
+            self._neighbours.add(wording.id, wording.text, self._meaning(wording))
+
+    def _meaning(self, wording: Wording) -> Vector | None:
+        """Another encoder's vector cannot be compared with this one's, so the text is encoded again."""
+        if not wording.vector:
+            return None
+        if wording.encoder == self._dependencies.encoder.name:
+            return unpacked(wording.vector)
+        meaning: Vector = self._dependencies.encoder.encode([wording.text])[0]
+        return meaning

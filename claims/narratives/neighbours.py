@@ -5,7 +5,6 @@ import base64
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.encoder import DIMENSIONS
 from .spelling import words_in
 
 Vector = NDArray[np.float32]
@@ -38,11 +37,11 @@ def _unit(values: NDArray[np.number]) -> Vector:
 class Neighbours:
     """Holds no text. When it is full, the oldest makes room; one that was repeated lasts far longer."""
 
-    def __init__(self, capacity: int = CAPACITY) -> None:
+    def __init__(self, dimensions: int, capacity: int = CAPACITY) -> None:
         self._capacity = capacity
         self._ids: list[str] = []
         self._places: dict[str, int] = {}
-        self._meanings = np.zeros((capacity, DIMENSIONS), np.float32)
+        self._meanings = np.zeros((capacity, dimensions), np.float32)
         self._sketches = np.zeros((capacity, _SKETCH), np.float32)
         self._kept_until = np.zeros(capacity, np.int64)
         self._added_as = np.zeros(capacity, np.int64)

@@ -15,6 +15,7 @@ class Wording(Record):
     text: str
     scope: str
     vector: str | None = Field(description="Its meaning, as signed bytes in base 64, if it may draw others")
+    encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="That made the vector")
     steps: int = Field(description="How many rewordings it is from the narrative's first wording")
     turn: int = Field(0, description="Of the lease that it was added under; workers catch up by it")
 

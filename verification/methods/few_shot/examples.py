@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ....claims.standalone import standalone
 from ....claims.statements import words_of
+from ....models.by_name import full_name
 from ....models.pretrained import ENTAILMENT
 from ....schemas import Claim, Evidence, Label
 from ....schemas.base import Record, Timestamp, now
@@ -53,6 +54,7 @@ class Examples:
     def __init__(self, dependencies: Dependencies) -> None:
         self._dependencies = dependencies
         self._repository = dependencies.repository(EXAMPLES)
+        self._model = full_name(dependencies.settings.entailment, ENTAILMENT)
 
     def add(self, ruled: Mapping[str, tuple[Case, Label, bool]]) -> int:
         """Keeps those cases that have a passage, with their verdict and whether they were open. How many."""
@@ -60,7 +62,7 @@ class Examples:
             key: Example(
                 label=label,
                 vector=tuple(self.vectors([(case.claim, passage)])[0].round(4).tolist()),
-                model=ENTAILMENT.source.name,
+                model=self._model,
                 was_open=was_open,
                 changed_at=now(),
             )
@@ -71,7 +73,7 @@ class Examples:
         return len(examples)
 
     def all(self, most: int = _MOST) -> list[Example]:
-        of_this_model = Query(among={"model": [ENTAILMENT.source.name]})
+        of_this_model = Query(among={"model": [self._model]})
         return self._repository.find(of_this_model, by="changed_at", descending=True, limit=most)
 
     def revision(self) -> str:
