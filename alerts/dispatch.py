@@ -9,8 +9,8 @@ from datetime import timedelta
 
 from ..schemas import SetupError, UnavailableError
 from ..store.repositories import Query
-from .courier import Courier
-from .records import QUEUED, Ledger
+from .records import QUEUED, AlertStore
+from .sender import Sender
 from .settings import AlertSettings
 
 POLL_SECONDS = 1.0
@@ -23,10 +23,10 @@ log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    def __init__(self, ledger: Ledger, settings: AlertSettings) -> None:
-        self._ledger = ledger
+    def __init__(self, alert_store: AlertStore, settings: AlertSettings) -> None:
+        self._alert_store = alert_store
         self._stop = threading.Event()
-        self._courier = Courier(ledger, settings, self._stop)
+        self._sender = Sender(alert_store, settings, self._stop)
         self._running: dict[str, threading.Thread] = {}
         self._lock = threading.Lock()
         self._next_expiry = time.monotonic()
@@ -77,22 +77,22 @@ class Dispatcher:
                 if not self._start_due():
                     return
                 self._wait(deadline)
-            if left := self._ledger.threads.count(Query(among={"state": QUEUED})):
+            if left := self._alert_store.threads.count(Query(among={"state": QUEUED})):
                 log.warning("Alerts still queued: %d. See: claimstream alerts list", left)
         except UnavailableError as error:
             self._report(error)
 
     def _start_due(self, flush: bool = False) -> bool:
         """False if there is no subscription."""
-        subscribers = self._ledger.subscribers.find()
+        subscribers = self._alert_store.subscribers.find()
         if not subscribers:
             return False
         self._expire()
-        is_any_queued = self._ledger.threads.count(Query(among={"state": QUEUED})) > 0
+        is_any_queued = self._alert_store.threads.count(Query(among={"state": QUEUED})) > 0
         self._running = {key: thread for key, thread in self._running.items() if thread.is_alive()}
         for each in subscribers:
             has_work = is_any_queued or each.under_way
-            if has_work and each.key not in self._running and each.is_free(self._ledger.clock()):
+            if has_work and each.key not in self._running and each.is_free(self._alert_store.clock()):
                 thread = threading.Thread(target=self._drain, args=(each.key, flush), daemon=True)
                 thread.start()
                 self._running[each.key] = thread
@@ -100,7 +100,7 @@ class Dispatcher:
 
     def _drain(self, key: str, flush: bool) -> None:
         try:
-            delivered = self._courier.drain(key, flush=flush)
+            delivered = self._sender.drain(key, flush=flush)
         except Exception as error:
             self._error = error
             self._report(error)
@@ -115,8 +115,8 @@ class Dispatcher:
     def _expire(self) -> None:
         if time.monotonic() >= self._next_expiry:
             self._next_expiry = time.monotonic() + _EXPIRE_EVERY_SECONDS
-            before = {"changed_at": self._ledger.clock() - _REMEMBER}
-            self._ledger.threads.remove(Query(among={"state": ["sent", "withdrawn"]}, below=before))
+            before = {"changed_at": self._alert_store.clock() - _REMEMBER}
+            self._alert_store.threads.remove(Query(among={"state": ["sent", "withdrawn"]}, below=before))
 
     def _report(self, error: Exception) -> None:
         if not self._stop.is_set():  # after that, the repositories may have been closed

@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 
 from ..schemas import Verdict
 from ..schemas.alerts import Rule
-from .records import Sources
+from .records import Dependencies
 
 TOPIC_THRESHOLD = 0.35  # the best F1 in benchmarks/topics/threshold.py
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # scripts with no gaps between words
 
 
-class Matcher:
+class RuleMatcher:
     """Encodes each text once, however many rules ask about it."""
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+    def __init__(self, dependencies: Dependencies) -> None:
+        self._dependencies = dependencies
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
     @property
@@ -32,7 +32,7 @@ class Matcher:
             return list(verdicts)
         texts = dict.fromkeys([*rule.topics, *(verdict.text for verdict in verdicts)])
         if new := [text for text in texts if text not in self._vectors]:
-            self._vectors.update(zip(new, self._sources.encoder.encode(new), strict=True))
+            self._vectors.update(zip(new, self._dependencies.encoder.encode(new), strict=True))
         topics = np.stack([self._vectors[topic] for topic in rule.topics])
         least = TOPIC_THRESHOLD if rule.topic_threshold is None else rule.topic_threshold
         return [verdict for verdict in verdicts if (topics @ self._vectors[verdict.text]).max() >= least]

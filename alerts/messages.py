@@ -8,7 +8,7 @@ from urllib.parse import quote
 from ..schemas import Evidence, Verdict
 from ..schemas.alerts import Alert
 from ..schemas.base import now
-from .neutral import neutral
+from .escaping import escaped
 from .records import Subscriber
 
 AUTOMATIC = "A verdict is automatic, and can be wrong, until a person has ruled on it."
@@ -38,7 +38,7 @@ class Message:
             what = f"Digest of {len(self.alerts)} alert{'s' * (len(self.alerts) != 1)}"
         else:
             what = headline(self.alerts[0]) if self.alerts else "Test"
-        return f"{what} · {neutral(self.subscription.name, 40)}"
+        return f"{what} · {escaped(self.subscription.name, 40)}"
 
     def text(self, limit: int = _MAX_TEXT_CHARS) -> str:
         """Within the service's limit: details give way, and the notice never does."""
@@ -128,7 +128,7 @@ def _fitting(lines: list[str], room: int) -> list[str]:
 
 
 def _quoted(verdict: Verdict | None, limit: int) -> str:
-    return f"“{neutral(verdict.text, limit)}”" if verdict else _GONE
+    return f"“{escaped(verdict.text, limit)}”" if verdict else _GONE
 
 
 def _details(alert: Alert) -> list[str]:
@@ -143,25 +143,25 @@ def _details(alert: Alert) -> list[str]:
             f"Seen {spread.count:,} times, from {spread.authors:,} authors; {spread.rate:,.0f} an hour."
         )
     if review := verdict.review if alert.is_reviewed else None:
-        note = f": {neutral(review.note, 200)}" if review.note else "."
-        lines.append(f"Ruled on by {neutral(review.reviewer, 60)}{note}")
+        note = f": {escaped(review.note, 200)}" if review.note else "."
+        lines.append(f"Ruled on by {escaped(review.reviewer, 60)}{note}")
     else:
         # Rounding must not turn a model's guess into certainty.
         sure = "" if alert.label == "unverified" else f" (confidence {min(verdict.confidence, 0.99):.2f})"
-        lines.append(f"Why{sure}: {neutral(verdict.explanation, 240)}")
-    lines.append(f"From: {neutral(who, 60) if who else 'no named author'} ({neutral(verdict.source, 30)})")
+        lines.append(f"Why{sure}: {escaped(verdict.explanation, 240)}")
+    lines.append(f"From: {escaped(who, 60) if who else 'no named author'} ({escaped(verdict.source, 30)})")
     if verdict.evidence and alert.label != "unverified" and not review:
         lines.append(f"Evidence: {_cited(verdict.evidence[0])}")
-    return [*lines, *([f"Post: {neutral(verdict.url, 200)}"] if verdict.url else [])]
+    return [*lines, *([f"Post: {escaped(verdict.url, 200)}"] if verdict.url else [])]
 
 
 def _cited(evidence: Evidence) -> str:
     # The rating comes first: a fact-check's quoted claim is often the falsehood itself.
-    rated = f"rated {neutral(evidence.rating, 40)}: " if evidence.rating else ""
+    rated = f"rated {escaped(evidence.rating, 40)}: " if evidence.rating else ""
     source = ", ".join(
-        neutral(part, 80) for part in (evidence.publisher or evidence.title, evidence.date) if part
+        escaped(part, 80) for part in (evidence.publisher or evidence.title, evidence.date) if part
     )
-    return f"{rated}“{neutral(evidence.text, 200)}”" + (f" ({source})" if source else "")
+    return f"{rated}“{escaped(evidence.text, 200)}”" + (f" ({source})" if source else "")
 
 
 def _claim(verdict: Verdict, most_evidence: int) -> dict[str, Any]:

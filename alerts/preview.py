@@ -10,8 +10,8 @@ from ..schemas import BadRecordError, Verdict
 from ..schemas.alerts import Alert, Preview, Rule, Spread
 from ..schemas.narratives import HOUR
 from ..store.search import Search
-from .matching import Matcher, fits
-from .records import Sources, narrative_of
+from .matching import RuleMatcher, fits
+from .records import Dependencies, narrative_of
 
 MAX_EXAMINED = 100_000
 MAX_ENCODED = 3_000
@@ -35,15 +35,15 @@ class _Sightings:
         return self.decided or verdict, Spread(count=len(self.times), authors=len(self.authors), rate=rate)
 
 
-def preview(sources: Sources, rule: Rule, since: datetime, until: datetime) -> Preview:
+def preview(dependencies: Dependencies, rule: Rule, since: datetime, until: datetime) -> Preview:
     since, until = (moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (since, until))
     if since >= until:
         raise BadRecordError("The period to preview must start before it ends.")
-    verdicts = sources.store.matching(
+    verdicts = dependencies.store.matching(
         Search(labels=() if rule.surge else rule.verdicts, since=since, until=until)
     )
     sightings: dict[str, _Sightings] = defaultdict(_Sightings)
-    matcher, examined = Matcher(sources), 0
+    matcher, examined = RuleMatcher(dependencies), 0
     alerts: dict[str, Alert] = {}
     while batch := list(islice(verdicts, _BATCH)):
         if examined >= MAX_EXAMINED or matcher.encoded >= MAX_ENCODED or len(alerts) >= MAX_ALERTS:

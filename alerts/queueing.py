@@ -7,91 +7,95 @@ from ..schemas import Verdict
 from ..schemas.base import digest
 from ..store.repositories import Query
 from ..store.times import MICROSECOND
-from .matching import Matcher, fits
-from .records import TALLY, Ledger, Subscriber, Thread, narrative_of, standing
+from .matching import RuleMatcher, fits
+from .records import OUTCOME_COUNTS, AlertStore, AlertThread, Subscriber, narrative_of, verdict_fields
 
 
-def consider(ledger: Ledger, verdicts: Sequence[Verdict]) -> None:
-    subscribers = ledger.subscribers.find() if verdicts else []
+def consider(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> None:
+    subscribers = alert_store.subscribers.find() if verdicts else []
     if not subscribers:
         return
-    followed = _follow_changes(ledger, [each for each in verdicts if _may_have_changed(each)])
-    surging = _with_rates(ledger, verdicts) if any(each.rule.surge for each in subscribers) else []
-    matcher = Matcher(ledger.sources)
+    followed = _follow_changes(alert_store, [each for each in verdicts if _may_have_changed(each)])
+    surging = _with_rates(alert_store, verdicts) if any(each.rule.surge for each in subscribers) else []
+    matcher = RuleMatcher(alert_store.dependencies)
     for subscriber in subscribers:
         rule = subscriber.rule
         found = [verdict for verdict, rate in surging if rate >= rule.surge] if rule.surge else verdicts
         if found := [each for each in found if fits(rule, each) and (subscriber.id, each.id) not in followed]:
-            _open_threads(ledger, subscriber, found, matcher)
+            _open_threads(alert_store, subscriber, found, matcher)
 
 
 def _may_have_changed(verdict: Verdict) -> bool:
     return verdict.revision > 1 or verdict.post_version > 1 or verdict.review is not None
 
 
-def _as_stored_now(ledger: Ledger, verdicts: Sequence[Verdict]) -> list[Verdict]:
+def _as_stored_now(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> list[Verdict]:
     """A record on the topic may be a replay of one that has since been revised or deleted."""
     ids = list(dict.fromkeys(each.id for each in verdicts))
-    stored = ledger.sources.store.get_verdicts(ids) if ids else {}
+    stored = alert_store.dependencies.store.get_verdicts(ids) if ids else {}
     return [stored[id_] for id_ in ids if id_ in stored]
 
 
-def _with_rates(ledger: Ledger, verdicts: Sequence[Verdict]) -> list[tuple[Verdict, int]]:
-    narratives = ledger.narratives.get(list({narrative_of(each) for each in verdicts}))
+def _with_rates(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> list[tuple[Verdict, int]]:
+    narratives = alert_store.narratives.get(list({narrative_of(each) for each in verdicts}))
     decided = [each.verdict_id for each in narratives.values() if each.verdict != "unverified"]
-    leading = ledger.sources.store.get_verdicts(decided) if decided else {}
+    leading = alert_store.dependencies.store.get_verdicts(decided) if decided else {}
     found = []
     for verdict in verdicts:
         narrative = narratives.get(narrative_of(verdict))
         # A revision is no new sighting, so the rate may be that of long ago.
-        if narrative and (verdict.revision == 1 or narrative.is_spreading(ledger.clock())):
+        if narrative and (verdict.revision == 1 or narrative.is_spreading(alert_store.clock())):
             # If another wording has been checked, it is wrong to say that nobody has checked the claim.
             shown = leading.get(narrative.verdict_id, verdict) if verdict.verdict == "unverified" else verdict
             found.append((shown, narrative.rate))
     return found
 
 
-def _open_threads(ledger: Ledger, subscriber: Subscriber, found: list[Verdict], matcher: Matcher) -> None:
+def _open_threads(
+    alert_store: AlertStore, subscriber: Subscriber, found: list[Verdict], matcher: RuleMatcher
+) -> None:
     def thread_id(verdict: Verdict) -> str:
         return digest(subscriber.id, narrative_of(verdict))
 
-    held = ledger.threads.get(list({thread_id(each) for each in found}))
-    stored = _as_stored_now(ledger, [each for each in found if _is_open_to(held.get(thread_id(each)), each)])
+    held = alert_store.threads.get(list({thread_id(each) for each in found}))
+    stored = _as_stored_now(
+        alert_store, [each for each in found if _is_open_to(held.get(thread_id(each)), each)]
+    )
     matched = matcher.on_topic(subscriber.rule, [each for each in stored if fits(subscriber.rule, each)])
     first = {thread_id(each): each for each in reversed(matched)}
     # The queue is read in order of time, and two readings of the clock may be equal.
-    at, in_order = ledger.clock(), dict.fromkeys(map(thread_id, matched))
+    at, in_order = alert_store.clock(), dict.fromkeys(map(thread_id, matched))
     moments = {id_: at + place * MICROSECOND for place, id_ in enumerate(in_order)}
 
-    def opened(id_: str, verdict: Verdict, withdrawn: Thread | None) -> Thread:
+    def opened(id_: str, verdict: Verdict, withdrawn: AlertThread | None) -> AlertThread:
         if withdrawn:
             return withdrawn.following(verdict, moments[id_])
         owner = {"subscription_id": subscriber.id, "narrative_id": narrative_of(verdict)}
-        return Thread(id=id_, changed_at=moments[id_], **owner, **standing(verdict))
+        return AlertThread(id=id_, changed_at=moments[id_], **owner, **verdict_fields(verdict))
 
-    def change(held: dict[str, Thread]) -> dict[str, Thread]:
+    def change(held: dict[str, AlertThread]) -> dict[str, AlertThread]:
         return {
             id_: opened(id_, verdict, held.get(id_))
             for id_, verdict in first.items()
             if _is_open_to(held.get(id_), verdict)
         }
 
-    TALLY["queued"] += len(ledger.threads.update(list(first), change))
+    OUTCOME_COUNTS["queued"] += len(alert_store.threads.update(list(first), change))
 
 
-def _is_open_to(thread: Thread | None, verdict: Verdict) -> bool:
+def _is_open_to(thread: AlertThread | None, verdict: Verdict) -> bool:
     """Once a person has stopped an alert, only a person's later ruling can raise it."""
     if thread is None:
         return True
     return thread.state == "withdrawn" and (thread.reviewed_at is None or _is_later_review(thread, verdict))
 
 
-def _is_later_review(thread: Thread, verdict: Verdict) -> bool:
+def _is_later_review(thread: AlertThread, verdict: Verdict) -> bool:
     review = verdict.review
     return review is not None and (thread.reviewed_at is None or review.reviewed_at > thread.reviewed_at)
 
 
-def _follow_changes(ledger: Ledger, changed: list[Verdict]) -> set[tuple[str, str]]:
+def _follow_changes(alert_store: AlertStore, changed: list[Verdict]) -> set[tuple[str, str]]:
     """Queues the threads that these bear on, whatever the rule. Returns (subscription, verdict) of each."""
     if not changed:
         return set()
@@ -102,28 +106,28 @@ def _follow_changes(ledger: Ledger, changed: list[Verdict]) -> set[tuple[str, st
     threads = {
         id_: thread
         for query in queries
-        for id_, thread in ledger.threads.items(query)
+        for id_, thread in alert_store.threads.items(query)
         if thread.state != "withdrawn"
     }
     if not threads:
         return set()
-    verdicts = _as_stored_now(ledger, changed)
+    verdicts = _as_stored_now(alert_store, changed)
     anchors = list({each.verdict_id for each in threads.values()})
-    gone = set(anchors) - set(ledger.sources.store.get_verdicts(anchors))
-    at = ledger.clock()
+    gone = set(anchors) - set(alert_store.dependencies.store.get_verdicts(anchors))
+    at = alert_store.clock()
 
-    def change(held: dict[str, Thread]) -> dict[str, Thread]:
+    def change(held: dict[str, AlertThread]) -> dict[str, AlertThread]:
         new = {id_: _followed(thread, verdicts, gone, at) for id_, thread in held.items()}
         return {id_: thread for id_, thread in new.items() if thread is not held[id_]}
 
-    TALLY["queued"] += len(ledger.threads.update(list(threads), change))
+    OUTCOME_COUNTS["queued"] += len(alert_store.threads.update(list(threads), change))
     return {(thread.subscription_id, thread.verdict_id) for thread in threads.values()}
 
 
-def _followed(thread: Thread, verdicts: list[Verdict], gone: set[str], at: datetime) -> Thread:
+def _followed(thread: AlertThread, verdicts: list[Verdict], gone: set[str], at: datetime) -> AlertThread:
     for verdict in verdicts:
         if verdict.id == thread.verdict_id:
-            is_news = any(getattr(thread, name) != value for name, value in standing(verdict).items())
+            is_news = any(getattr(thread, name) != value for name, value in verdict_fields(verdict).items())
         elif narrative_of(verdict) == thread.narrative_id:
             # With the alerted post deleted, one that had the same verdict speaks for the narrative.
             is_heir = (

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from ..models.encoder import Encoder
 
 QUEUED = ("urgent", "waiting")
-TALLY: Counter[str] = Counter()  # of this process, for its metrics
+OUTCOME_COUNTS: Counter[str] = Counter()  # of this process, for its metrics
 
 
-class Thread(Record):
+class AlertThread(Record):
     """One narrative, for one subscription: the verdict that it follows, and what was last said of it."""
 
     id: str
@@ -49,13 +49,13 @@ class Thread(Record):
 
     def following(self, verdict: Verdict, at: datetime) -> Self:
         changes = {"is_queued": True, "changed_at": self.changed_at if self.is_queued else at}
-        return self.model_copy(update={**standing(verdict), **changes, "nudges": self.nudges + 1})
+        return self.model_copy(update={**verdict_fields(verdict), **changes, "nudges": self.nudges + 1})
 
 
-class Item(Value):
+class MessagePart(Value):
     """A thread's part in a turn."""
 
-    thread: Thread  # as it stood, with the latest of its verdict
+    thread: AlertThread  # as it stood, with the latest of its verdict
     alert: Alert | None  # None if there is nothing to say
 
 
@@ -69,7 +69,7 @@ class Subscriber(Terms, Record):
 
     # One message is under way at a time. It is written here first, so that a retry has the same id.
     turn: int = 0
-    under_way: tuple[Item, ...] = ()
+    under_way: tuple[MessagePart, ...] = ()
     leased_until: Timestamp | None = None
     next_attempt_at: Timestamp | None = None
     is_stopped: bool = False
@@ -94,13 +94,13 @@ SUBSCRIBERS = RecordKind("alert-subscriptions", 1, Subscriber, numbers=("created
 THREADS = RecordKind(
     "alert-threads",
     1,
-    Thread,
+    AlertThread,
     keywords=("subscription_id", "narrative_id", "verdict_id", "state"),
     numbers=("changed_at",),
 )
 
 
-class Sources(Protocol):
+class Dependencies(Protocol):
     """What alerts need of the resources. The encoder is asked for only by a rule with a topic."""
 
     @property
@@ -113,21 +113,21 @@ class Sources(Protocol):
 
 
 @dataclass(frozen=True)
-class Ledger:
-    sources: Sources
+class AlertStore:
+    dependencies: Dependencies
     clock: Callable[[], datetime] = now
 
     @property
     def subscribers(self) -> Repository[Subscriber]:
-        return self.sources.repository(SUBSCRIBERS)
+        return self.dependencies.repository(SUBSCRIBERS)
 
     @property
-    def threads(self) -> Repository[Thread]:
-        return self.sources.repository(THREADS)
+    def threads(self) -> Repository[AlertThread]:
+        return self.dependencies.repository(THREADS)
 
     @property
     def narratives(self) -> Narratives:
-        return Narratives(self.sources.repository)
+        return Narratives(self.dependencies.repository)
 
     def amend(self, subscriber: Subscriber, *, on_turn: bool, **changes: Any) -> Subscriber | None:
         """None if it has been removed or, with `on_turn`, if another has moved it on since it was read."""
@@ -150,7 +150,7 @@ def narrative_of(verdict: Verdict) -> str:
     return verdict.narrative_id or verdict.id
 
 
-def standing(verdict: Verdict) -> dict[str, Any]:
+def verdict_fields(verdict: Verdict) -> dict[str, Any]:
     """What a thread remembers of its verdict."""
     return {
         "verdict_id": verdict.id,

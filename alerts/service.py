@@ -15,7 +15,7 @@ from .digests import next_alert
 from .dispatch import Dispatcher
 from .messages import Message
 from .preview import preview
-from .records import QUEUED, TALLY, Ledger, Sources, Subscriber, Thread, threads_of
+from .records import OUTCOME_COUNTS, QUEUED, AlertStore, AlertThread, Dependencies, Subscriber, threads_of
 from .settings import AlertSettings
 from .targets import WEBHOOK, service_of
 
@@ -30,19 +30,19 @@ class NoSuchSubscriptionError(BadRecordError):
 class Alerts:
     """All state is in repositories, so any number of these, in any threads or processes, act as one."""
 
-    tally = TALLY
+    tally = OUTCOME_COUNTS
 
     def __init__(
-        self, sources: Sources, settings: AlertSettings, clock: Callable[[], datetime] = now
+        self, dependencies: Dependencies, settings: AlertSettings, clock: Callable[[], datetime] = now
     ) -> None:
-        self._ledger = Ledger(sources, clock)
+        self._alert_store = AlertStore(dependencies, clock)
         self._settings = settings
 
     def subscribe(self, terms: Terms, target: str, *, from_http: bool) -> tuple[Subscription, str | None]:
         """Also gives a webhook's signing secret, which is never shown again."""
         target = target.strip()
         service = service_of(target, self._settings, from_http=from_http)
-        if self._ledger.subscribers.count() >= MAX_SUBSCRIPTIONS:
+        if self._alert_store.subscribers.count() >= MAX_SUBSCRIPTIONS:
             raise BadRecordError(f"There may be {MAX_SUBSCRIPTIONS} subscriptions. Remove one first.")
         is_webhook = service == WEBHOOK
         new = Subscriber(
@@ -55,26 +55,26 @@ class Alerts:
             target=target,
             secret=f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}" if is_webhook else None,
             from_http=from_http,
-            created_at=self._ledger.clock(),
+            created_at=self._alert_store.clock(),
         )
-        if not self._ledger.subscribers.update([new.key], lambda held: {} if held else {new.key: new}):
+        if not self._alert_store.subscribers.update([new.key], lambda held: {} if held else {new.key: new}):
             raise BadRecordError(f"There is already a subscription named {terms.name!r}.")
         return self._shown(new), new.secret
 
     def subscriptions(self) -> list[Subscription]:
-        return [self._shown(each) for each in self._ledger.subscribers.find(by="created_at")]
+        return [self._shown(each) for each in self._alert_store.subscribers.find(by="created_at")]
 
     def unsubscribe(self, id_or_name: str) -> Subscription:
         """Returns it as it last stood: what it had queued is dropped."""
         subscriber = self._find(id_or_name)
         shown = self._shown(subscriber)
-        self._ledger.subscribers.put({subscriber.key: None})
-        self._ledger.threads.remove(threads_of(subscriber))
+        self._alert_store.subscribers.put({subscriber.key: None})
+        self._alert_store.threads.remove(threads_of(subscriber))
         return shown
 
     def retry(self, id_or_name: str) -> None:
         """Ends a back-off, or the stop that a 410 caused."""
-        self._ledger.amend(self._find(id_or_name), on_turn=False, next_attempt_at=None, is_stopped=False)
+        self._alert_store.amend(self._find(id_or_name), on_turn=False, next_attempt_at=None, is_stopped=False)
 
     def send_test(self, id_or_name: str) -> str | None:
         """Why it did not arrive, or None if it did. It bypasses the queue and the cap."""
@@ -88,12 +88,12 @@ class Alerts:
         self, id_or_name: str | None = None, queued_only: bool = False, limit: int = 100
     ) -> list[Entry]:
         """The latest about each narrative, newest first."""
-        chosen = [self._find(id_or_name)] if id_or_name else self._ledger.subscribers.find()
+        chosen = [self._find(id_or_name)] if id_or_name else self._alert_store.subscribers.find()
         rules = {each.id: each.rule for each in chosen}
         query = Query(among={"subscription_id": list(rules), **({"state": QUEUED} if queued_only else {})})
-        threads = self._ledger.threads.find(query, by="changed_at", descending=True, limit=limit)
+        threads = self._alert_store.threads.find(query, by="changed_at", descending=True, limit=limit)
         alerts = [_latest(thread, rules[thread.subscription_id]) for thread in threads]
-        stored = self._ledger.sources.store.get_verdicts([alert.verdict_id for alert in alerts])
+        stored = self._alert_store.dependencies.store.get_verdicts([alert.verdict_id for alert in alerts])
         return [
             Entry(
                 subscription_id=thread.subscription_id,
@@ -105,25 +105,25 @@ class Alerts:
 
     def preview(self, rule: Rule, since: datetime | None = None, until: datetime | None = None) -> Preview:
         """What a new subscription would have been told of the verdicts first given in this period."""
-        until = until or self._ledger.clock()
-        return preview(self._ledger.sources, rule, since or until - timedelta(days=1), until)
+        until = until or self._alert_store.clock()
+        return preview(self._alert_store.dependencies, rule, since or until - timedelta(days=1), until)
 
     def consider(self, stored_verdicts: Sequence[Verdict]) -> None:
         """Queues what these call for. Safe to repeat, in any order."""
-        queueing.consider(self._ledger, stored_verdicts)
+        queueing.consider(self._alert_store, stored_verdicts)
 
     def waiting(self) -> int:
-        return self._ledger.threads.count(Query(among={"state": QUEUED}))
+        return self._alert_store.threads.count(Query(among={"state": QUEUED}))
 
     def deliver_due(self, *, flush: bool = False) -> int:
         """Returns how many alerts arrived. `flush` sends digests without waiting for their time."""
-        return Dispatcher(self._ledger, self._settings).deliver_due(flush=flush)
+        return Dispatcher(self._alert_store, self._settings).deliver_due(flush=flush)
 
     def delivering(self) -> AbstractContextManager[None]:
-        return Dispatcher(self._ledger, self._settings).in_background()
+        return Dispatcher(self._alert_store, self._settings).in_background()
 
     def _find(self, id_or_name: str) -> Subscriber:
-        subscribers = self._ledger.subscribers.find()
+        subscribers = self._alert_store.subscribers.find()
         by_id = {each.id: each for each in subscribers}
         by_name = {each.name.casefold(): each for each in subscribers}
         if found := by_id.get(id_or_name) or by_name.get(id_or_name.casefold()):
@@ -135,12 +135,12 @@ class Alerts:
         copied = Subscription.model_fields.keys() & Subscriber.model_fields.keys()
         return Subscription(
             state="stopped" if subscriber.is_stopped else "failing" if subscriber.failures else "ok",
-            queued=self._ledger.threads.count(threads_of(subscriber, *QUEUED)),
+            queued=self._alert_store.threads.count(threads_of(subscriber, *QUEUED)),
             **{name: getattr(subscriber, name) for name in copied},
         )
 
 
-def _latest(thread: Thread, rule: Rule) -> Alert:
+def _latest(thread: AlertThread, rule: Rule) -> Alert:
     alert = next_alert(thread, rule) or thread.told
     assert alert is not None  # a thread that has told nothing always has a next alert
     return alert

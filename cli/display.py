@@ -1,11 +1,12 @@
 """How verdicts, evidence and dropped sentences look in a terminal."""
 
+from collections.abc import Iterator
+
 from rich.console import Console
 from rich.text import Text
 
 from ..schemas import Evidence, Label, Receipt, Verdict
 from .terminal import safe
-from .workings import workings
 
 COLOURS: dict[Label, str] = {
     "refuted": "red",
@@ -32,7 +33,7 @@ def show_verdict(console: Console, verdict: Verdict, *, in_full: bool = False) -
     if in_full and verdict.quantities:
         figures = ", ".join(f"{quantity.text} ({quantity.kind})" for quantity in verdict.quantities)
         block.field("Figures", Text(safe(figures)))
-    for name, line in workings(verdict, in_full=in_full):
+    for name, line in _workings(verdict, in_full=in_full):
         block.field(name, Text(safe(line)))
     deciding = _deciding(verdict)
     for position, evidence in enumerate(verdict.evidence if in_full else verdict.evidence[: deciding or 1]):
@@ -137,3 +138,23 @@ class _Block:
             return [text]
         width = min(self._console.width, _MAX_WIDTH) - len(self._bar) - indent
         return list(text.wrap(self._console, max(width, 20)))
+
+
+def _workings(verdict: Verdict, *, in_full: bool) -> Iterator[tuple[str, str]]:
+    """The claim diff, sum, questions and chain of the method that decided, or `in_full` of all that tried."""
+    if in_full and verdict.matches:
+        for comparison in verdict.matches[0].diff:
+            yield "Agrees" if comparison.agrees else "Differs", f"{comparison.aspect}: {comparison.detail}"
+    if in_full and (calculation := verdict.calculation):  # the explanation has the short form
+        for cell in calculation.cells:
+            yield "Cell", f"{cell.series}, {cell.place}, {cell.period}: {cell.value:,.12g} {cell.unit or ''}"
+        yield "Sum", calculation.working
+    if in_full or verdict.method == "q2fc":
+        for question in verdict.questions:
+            yield "Question", f"{question.question} The claim says {question.quantity}."
+            source = f" ({question.source})" if question.source else ""
+            yield "Answer", f"{question.answer or 'None'}{source}: {question.note or question.outcome}"
+    if in_full or verdict.method == "multi-hop":
+        for number, hop in enumerate(verdict.chain, 1):
+            named_by = f", named in {hop.named_by}" if hop.named_by else ""
+            yield f"Step {number}", f"{hop.title or hop.evidence_id}{named_by}"

@@ -36,9 +36,9 @@ def publish(
     from ..inputs.sources.filters import Filters
     from ..inputs.sources.inputs import Inputs
     from ..streams.settings import load_settings
+    from .logs import log_to_stderr
     from .publishing import publish_inputs
     from .reading import InputReader
-    from .worker_log import log_to_stderr
 
     defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
     filters = Filters(keywords or (), accounts or (), languages or ())

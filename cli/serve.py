@@ -26,7 +26,7 @@ def serve(
     from ..desk.access import Access, is_loopback
     from ..desk.server import address_of, listen, server_for
     from ..streams.monitor import Monitor
-    from .worker_log import log_to_stderr
+    from .logs import log_to_stderr
 
     with Monitor(home, device=device) as monitor:
         access = Access.of(monitor.resources.settings, host)

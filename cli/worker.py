@@ -38,7 +38,7 @@ def worker(
     """
     from ..streams.kafka.worker import rows_named, run_worker
     from ..streams.settings import load_settings
-    from .worker_log import log_to_stderr
+    from .logs import log_to_stderr
 
     settings = load_settings(home=home, device=device, kafka_brokers=brokers, metrics_port=metrics_port)
     rows = rows_named(stages or ())

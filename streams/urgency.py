@@ -18,7 +18,7 @@ _WORD = re.compile(r"\w+")
 _CLOSING_TAGS = re.compile(r"(?:\s#\w+)+\s*$")
 
 
-class Spread:
+class SpreadTracker:
     """Remembers who said each wording lately. The wordings that were seen longest ago make room."""
 
     def __init__(self, authors: int, capacity: int = MAX_WORDINGS) -> None:
@@ -51,7 +51,7 @@ class SendingAhead:
     The normal topic keeps a marked copy, so that whoever reads only that topic still sees every claim.
     """
 
-    def __init__(self, stage: Stage[Claim], checkworthiness: float, spread: Spread) -> None:
+    def __init__(self, stage: Stage[Claim], checkworthiness: float, spread: SpreadTracker) -> None:
         self._stage, self._checkworthiness, self._spread = stage, checkworthiness, spread
 
     def process(self, records: Sequence[Claim]) -> list[Routed]:

@@ -31,7 +31,8 @@ class Jetstream(Source):
 
     address = "bluesky"  # one cursor serves every server
 
-    def __init__(self, url: str, filters: Filters, settings: SourceSettings) -> None:
+    def __init__(self, name: str, filters: Filters, settings: SourceSettings) -> None:
+        url = name if ":" in name else settings.jetstream_url
         self.name = f"Bluesky at {host_of(url, 'wss', 'ws')}"
         self.filters = filters
         self._url = urlsplit(url)

@@ -11,12 +11,14 @@ from ...schemas.base import digest
 from ..readers import Defaults, completed, read_posts
 from .cursors import Cursor
 from .filters import FILTERED_OUT, Filters
+from .registry import is_live, source_named
 from .settings import SourceSettings
 from .source import Source
 
+__all__ = ["PIPED_AUDIO", "Inputs", "Items", "is_live"]
+
 PIPED_AUDIO = "audio:-"
 _MAX_FEED_BYTES = 50_000_000
-_LIVE = re.compile(r"(?:bluesky|x|mastodon)\Z|mastodon:|(?:https?|wss?)://", re.IGNORECASE)
 # WAV, MP3, AAC, FLAC, Ogg, AIFF, Matroska and WebM, MP4. FF FE is left out: it is UTF-16's mark.
 _AUDIO = re.compile(
     rb"RIFF....(?:WAVE|AVI )|ID3[\2-\4]|\xff[\xe2\xe3\xf1-\xf3\xf9-\xfb]|fLaC[\0\x80]|OggS\0|FORM....AIF"
@@ -28,10 +30,6 @@ _FEED = re.compile(rb"\W*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)\b")
 Items = Iterator[Post | DeadLetter | None]
 
 
-def is_live(name: str) -> bool:
-    return bool(_LIVE.match(name))
-
-
 @dataclass
 class Inputs:
     settings: SourceSettings
@@ -40,7 +38,7 @@ class Inputs:
     filters: Filters = field(default_factory=Filters)
     follow: bool = False
     from_now: bool = False
-    _mastodon_server: str | None = None
+    _sources: list[Source] = field(default_factory=list)
 
     def check(self, name: str) -> None:
         """Raises SetupError for what can be seen to be wrong at once."""
@@ -89,31 +87,11 @@ class Inputs:
         )
 
     def _source(self, name: str) -> Source:
-        from .bluesky import Jetstream
-        from .feeds import Feed
-        from .mastodon import Mastodon
-        from .x import FilteredStream
-
-        kind, _, address = name.partition(":")
-        match kind.lower():
-            case "bluesky" | "ws" | "wss":
-                return Jetstream(
-                    name if address else self.settings.jetstream_url, self.filters, self.settings
-                )
-            case "x":
-                return FilteredStream(self.filters, self.settings)
-            case "mastodon":
-                if not address:
-                    raise SetupError("Name the server, as in mastodon:mastodon.social")
-                source = Mastodon(address, self.filters, self.settings)
-                self._mastodon_server = self._mastodon_server or source.server
-                if self.settings.mastodon_token and source.server != self._mastodon_server:
-                    raise SetupError(
-                        f"mastodon_token is of one server: watch {source.server} in a run of its own."
-                    )
-                return source
-            case _:
-                return Feed(name, self.filters, self.settings)
+        source = source_named(name, self.filters, self.settings)
+        for other in self._sources:
+            source.check_beside(other)
+        self._sources.append(source)
+        return source
 
 
 def _saved_feed(path: Path) -> Items:

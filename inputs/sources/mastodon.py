@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from ...schemas import BadRecordError, Post
+from ...schemas import BadRecordError, Post, SetupError
 from ..readers.building import dig, objects
 from .filters import Filters
 from .settings import SourceSettings
@@ -24,8 +24,10 @@ log = logging.getLogger(__name__)
 class Mastodon(Source):
     advice = "Check its address, and set mastodon_token to a user's token with the scope read:statuses."
 
-    def __init__(self, address: str, filters: Filters, settings: SourceSettings) -> None:
-        """`address` is the server's name or URL, and may end in a #hashtag."""
+    def __init__(self, name: str, filters: Filters, settings: SourceSettings) -> None:
+        """After `mastodon:` comes the server's name or URL, which may end in a #hashtag."""
+        if not (address := name.partition(":")[2]):
+            raise SetupError("Name the server, as in mastodon:mastodon.social")
         url, _, self._tag = address.partition("#")
         self._url = (url if "://" in url else f"https://{url}").rstrip("/")
         self.server = host_of(self._url, "https", "http")
@@ -38,6 +40,10 @@ class Mastodon(Source):
         self._headers = bearer(self._token, self._url)
         self._silence = settings.source_silence_seconds
         self._latest = ""
+
+    def check_beside(self, other: Source) -> None:
+        if self._token and isinstance(other, Mastodon) and other.server != self.server:
+            raise SetupError(f"mastodon_token is of one server: watch {self.server} in a run of its own.")
 
     def connect(self, position: Position) -> Iterator[Arrival]:
         self._latest = position.get("id", "")

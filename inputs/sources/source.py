@@ -30,6 +30,8 @@ class RefusedError(Exception):
 
 
 class Source(ABC):
+    """Made from the input's name as it was typed, the filters and the settings, with no request."""
+
     name: str  # for messages, so with no secret in it
     address: str  # names its cursor
     filters: Filters
@@ -39,6 +41,9 @@ class Source(ABC):
     @abstractmethod
     def connect(self, position: Position) -> Iterator[Arrival]:
         """One connection, from that position, or from now if it is empty. It may send a post again."""
+
+    def check_beside(self, other: "Source") -> None:  # noqa: B027
+        """Raises SetupError if the two cannot be read in one run."""
 
     def pause(self) -> float | None:
         """Seconds until the next connection, for a source whose connections are meant to end."""

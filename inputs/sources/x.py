@@ -27,7 +27,7 @@ class FilteredStream(Source):
     address = "x"
     advice = "Check x_token, and that its account has credit for the filtered stream."
 
-    def __init__(self, filters: Filters, settings: SourceSettings) -> None:
+    def __init__(self, _name: str, filters: Filters, settings: SourceSettings) -> None:
         if settings.x_token is None:
             raise SetupError("X needs an app's bearer token in the setting x_token, or CLAIMSTREAM_X_TOKEN.")
         host_of(settings.x_api_url, "https", "http")

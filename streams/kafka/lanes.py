@@ -7,7 +7,7 @@ from ...agents.stage import Stage
 from ...schemas import Topic
 from ..resources import Resources
 from ..topology import Row
-from ..urgency import URGENT_TOPICS, SendingAhead, Spread
+from ..urgency import URGENT_TOPICS, SendingAhead, SpreadTracker
 
 Priority = Literal["first", "urgent", "normal"]  # `first` is for every stage that does not verify
 
@@ -43,4 +43,4 @@ def build_stage(row: Row, resources: Resources) -> Stage[Any]:
     stage, settings = row.build(resources), resources.settings
     if URGENT_TOPICS.keys().isdisjoint(row.writes):
         return stage
-    return SendingAhead(stage, settings.urgent_checkworthiness, Spread(settings.urgent_authors))
+    return SendingAhead(stage, settings.urgent_checkworthiness, SpreadTracker(settings.urgent_authors))

@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing
 import pytest
 import trustme
 
-from claimstream.alerts import courier, dispatch
+from claimstream.alerts import dispatch, sender
 from tests.alerts.newsroom import Newsroom
 from tests.alerts.receivers import MailServer, Receiver
 
 
 @pytest.fixture(autouse=True)
 def _quick_and_direct(monkeypatch):
-    monkeypatch.setattr(courier, "CHAT_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(sender, "CHAT_PAUSE_SECONDS", 0)
     monkeypatch.setattr(dispatch, "POLL_SECONDS", 0.02)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)

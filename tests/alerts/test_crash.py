@@ -14,12 +14,12 @@ from tests.alerts.receivers import Receiver, wait_until
 
 DELIVER_FOR_EVER = """
 import sys, time
-from claimstream.alerts import courier, dispatch
+from claimstream.alerts import sender, dispatch
 from claimstream.streams.alerting import delivering
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 
-courier.RETRY_SECONDS, dispatch.POLL_SECONDS = (0.05,), 0.02
+sender.RETRY_SECONDS, dispatch.POLL_SECONDS = (0.05,), 0.02
 with delivering(Resources(load_settings(home=sys.argv[1], alert_timeout_seconds=1))):
     time.sleep(600)
 """

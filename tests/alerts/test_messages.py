@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from claimstream.alerts.escaping import escaped
 from claimstream.alerts.messages import AUTOMATIC
-from claimstream.alerts.neutral import neutral
 from claimstream.schemas import Evidence
 from tests.alerts.newsroom import verdict
 
@@ -117,8 +117,8 @@ PIECES = [*"<>@[]()*_~`|\\#&;:/.!\n\u200b\u202e\x00\ud800 ", "lt", "http", "evil
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join), st.integers(1, 80))
-def test_neutral_text_renders_as_one_run_of_plain_text(text, limit):
-    inert = neutral(text, limit)
+def test_escaped_text_renders_as_one_run_of_plain_text(text, limit):
+    inert = escaped(text, limit)
     (line,) = MarkdownIt().enable("strikethrough").parseInline(f"“{inert}”")
     assert [(token.type, token.content) for token in line.children] == [("text", f"“{inert}”")]
     assert len(inert) <= limit
@@ -129,5 +129,5 @@ def test_ordinary_claims_read_as_they_were_written():
     text = (
         "At 10:30, U.S. R&D rose 3.5% (to $1,200.50) on 1/2/2020: it’s “a record”, e.g. for AT&T. 疫苗。无效"
     )
-    assert neutral(text) == text
-    assert neutral("see 192.0.2.1 or bit.ly/x") == "see 192［.］0［.］2［.］1 or bit［.］ly/x"
+    assert escaped(text) == text
+    assert escaped("see 192.0.2.1 or bit.ly/x") == "see 192［.］0［.］2［.］1 or bit［.］ly/x"

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from claimstream.schemas import Claim
-from claimstream.streams.urgency import Spread
+from claimstream.streams.urgency import SpreadTracker
 
 NOON = datetime(2025, 3, 10, 12, tzinfo=UTC)
 TEXT = "The dam holds 40 billion litres."
@@ -27,17 +27,17 @@ def said(author, text=TEXT, minutes=0, post=None):
     ],
 )
 def test_three_authors_within_ten_minutes(third, spreads):
-    spread = Spread(authors=3)
+    spread = SpreadTracker(authors=3)
     assert [spread.is_spreading(each) for each in (said("a"), said("b"), third)] == [False, False, spreads]
 
 
 def test_a_batch_that_is_tried_again_does_not_spread():
-    spread = Spread(authors=2)
+    spread = SpreadTracker(authors=2)
     assert not any(spread.is_spreading(said(None, post="one")) for _ in range(3))
 
 
 def test_the_wording_seen_longest_ago_is_forgotten():
-    spread = Spread(authors=2, capacity=2)
+    spread = SpreadTracker(authors=2, capacity=2)
     for text in ("First claim", "Second claim", "First claim", "Third claim"):
         spread.is_spreading(said("a", text))
     assert spread.is_spreading(said("b", "First claim"))

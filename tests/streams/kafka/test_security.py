@@ -6,7 +6,7 @@ import logging
 import pytest
 import trustme
 
-from claimstream.cli.worker_log import SafeFormatter
+from claimstream.cli.logs import SafeFormatter
 from claimstream.schemas import SetupError, Topic
 from claimstream.streams.kafka.connection import brokers, client_options
 from claimstream.streams.settings import Settings

@@ -13,7 +13,7 @@ _COMMAND = re.compile(r"(?<![\w/])/(?=[\w/])")  # Telegram makes /word a button
 _INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
 
 
-def neutral(text: str, limit: int = 300) -> str:
+def escaped(text: str, limit: int = 300) -> str:
     """The text on one line, unable to mention, format or link, and at most `limit` characters long."""
     line = " ".join(text[: 20 * limit].split())
     line = "".join(each for each in line if unicodedata.category(each) not in _INVISIBLE)

@@ -8,9 +8,9 @@ from datetime import timedelta
 from ..schemas.alerts import Alert
 from ..schemas.base import digest
 from .channels import Failure, send
-from .digests import due_threads, items_for, within_the_hour
+from .digests import due_threads, parts_for, within_the_hour
 from .messages import Message
-from .records import TALLY, Item, Ledger, Subscriber, Thread
+from .records import OUTCOME_COUNTS, AlertStore, AlertThread, MessagePart, Subscriber
 from .settings import AlertSettings
 from .targets import WEBHOOK
 
@@ -20,9 +20,9 @@ CHAT_PAUSE_SECONDS = 1.0  # Slack takes about one message a second
 log = logging.getLogger(__name__)
 
 
-class Courier:
-    def __init__(self, ledger: Ledger, settings: AlertSettings, stop: threading.Event) -> None:
-        self._ledger = ledger
+class Sender:
+    def __init__(self, alert_store: AlertStore, settings: AlertSettings, stop: threading.Event) -> None:
+        self._alert_store = alert_store
         self._settings = settings
         self._stop = stop
 
@@ -31,21 +31,21 @@ class Courier:
         delivered = last = 0
         while not self._stop.is_set():
             # Read before the threads: if the turn is still this one when it is taken, so are they.
-            subscriber = self._ledger.subscribers.get([key]).get(key)
-            if subscriber is None or not subscriber.is_free(self._ledger.clock()):
+            subscriber = self._alert_store.subscribers.get([key]).get(key)
+            if subscriber is None or not subscriber.is_free(self._alert_store.clock()):
                 break
             if not (items := subscriber.under_way):
-                if not (threads := due_threads(self._ledger, subscriber, flush=flush)):
+                if not (threads := due_threads(self._alert_store, subscriber, flush=flush)):
                     break
                 if last and subscriber.service != WEBHOOK:
                     last = 0
                     self._stop.wait(CHAT_PAUSE_SECONDS)
                     continue
-                if not (items := items_for(self._ledger, subscriber.rule, threads)):
+                if not (items := parts_for(self._alert_store, subscriber.rule, threads)):
                     continue
-            lease = self._ledger.clock() + timedelta(seconds=2 * self._settings.alert_timeout_seconds)
+            lease = self._alert_store.clock() + timedelta(seconds=2 * self._settings.alert_timeout_seconds)
             turn = {"turn": subscriber.turn + 1, "under_way": items, "leased_until": lease}
-            if (taken := self._ledger.amend(subscriber, on_turn=True, **turn)) is None:
+            if (taken := self._alert_store.amend(subscriber, on_turn=True, **turn)) is None:
                 break
             last = self._take_turn(taken)
             delivered += last
@@ -53,9 +53,9 @@ class Courier:
 
     def _take_turn(self, subscriber: Subscriber) -> int:
         planned = [item.alert for item in subscriber.under_way if item.alert]
-        stored = self._ledger.sources.store.get_verdicts([alert.verdict_id for alert in planned])
+        stored = self._alert_store.dependencies.store.get_verdicts([alert.verdict_id for alert in planned])
         alerts: list[Alert] = []
-        settled: list[Item] = []
+        settled: list[MessagePart] = []
         overtaken: set[str] = set()
         for item in subscriber.under_way:
             alert, verdict = item.alert, stored.get(item.thread.verdict_id)
@@ -82,29 +82,29 @@ class Courier:
         return len(alerts)
 
     def _settle(
-        self, subscriber: Subscriber, items: list[Item], overtaken: set[str], sent: list[Alert]
+        self, subscriber: Subscriber, items: list[MessagePart], overtaken: set[str], sent: list[Alert]
     ) -> None:
-        at = self._ledger.clock()
+        at = self._alert_store.clock()
         by_thread = {item.thread.id: item for item in items}
 
-        def settled(held: Thread, item: Item) -> Thread:
+        def settled(held: AlertThread, item: MessagePart) -> AlertThread:
             is_unchanged = held.nudges == item.thread.nudges and held.id not in overtaken
             changes = {"serial": held.serial + 1, "told": item.alert or held.told, "changed_at": at}
             return (item.thread if is_unchanged else held).model_copy(
                 update={**changes, "is_queued": not is_unchanged}
             )
 
-        def change(held: dict[str, Thread]) -> dict[str, Thread]:
+        def change(held: dict[str, AlertThread]) -> dict[str, AlertThread]:
             return {
                 id_: settled(thread, by_thread[id_])
                 for id_, thread in held.items()
                 if thread.serial == by_thread[id_].thread.serial
             }
 
-        self._ledger.threads.update(list(by_thread), change)
+        self._alert_store.threads.update(list(by_thread), change)
         withdrawn = sum(item.alert is None and item.thread.told is None for item in items)
         is_capped = subscriber.max_per_hour and any(alert.kind != "correction" for alert in sent)
-        self._ledger.amend(
+        self._alert_store.amend(
             subscriber,
             on_turn=True,
             turn=subscriber.turn + 1,
@@ -119,21 +119,21 @@ class Courier:
                 else {}
             ),
         )
-        TALLY.update(delivered=len(sent), withdrawn=withdrawn)
+        OUTCOME_COUNTS.update(delivered=len(sent), withdrawn=withdrawn)
 
     def _back_off(self, subscriber: Subscriber, failure: Failure) -> None:
         usual = RETRY_SECONDS[min(subscriber.failures, len(RETRY_SECONDS) - 1)] * random.uniform(0.8, 1)
         wait = max(usual, failure.retry_after)
-        self._ledger.amend(
+        self._alert_store.amend(
             subscriber,
             on_turn=True,
             turn=subscriber.turn + 1,
             leased_until=None,
-            next_attempt_at=None if failure.is_gone else self._ledger.clock() + timedelta(seconds=wait),
+            next_attempt_at=None if failure.is_gone else self._alert_store.clock() + timedelta(seconds=wait),
             is_stopped=failure.is_gone,
             failures=subscriber.failures + 1,
             last_error=failure.reason,
         )
-        TALLY["failed"] += 1
+        OUTCOME_COUNTS["failed"] += 1
         then = "Stopped until `claimstream alerts retry`" if failure.is_gone else f"Next try in {wait:.0f} s"
         log.warning("Alerts for %r were not delivered: %s. %s.", subscriber.name, failure.reason, then)
