@@ -2,24 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
+
+from dateutil import parser
 
 from ..schemas import BadRecordError
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
-} | {"sept": 9}
 _ZONE_HOURS = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "est": -5, "edt": -4}
 _ZONE_HOURS |= {"cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
-_TIME = re.compile(
-    r"(?:(?<=\d)t|(?<![\d:]))(?P<hour>\d\d?)"
-    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m\b))"
-    r" ?(?:(?P<half>[ap])\.?m\b\.?)? ?"
-    rf"(?:(?P<zone>{'|'.join(_ZONE_HOURS)})\b)? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
+# dateutil would read GMT+2 as two hours behind, as POSIX does.
+_FILLER = re.compile(
+    r"(?:GMT|UTC) ?(?=[+-]\d)|\b(?:THE|TUES|THURS?)\b|(?<=[AP])\.(?=M)|(?<=M)\.|(?<= )[-·](?= )"
 )
-_FILLER = re.compile(r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|of|at|the)\b")
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)[./ -] ?(?:\d\d){1,2}(?![\d:])")
 _DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/-](\d\d?)[/-](?:\d\d){1,2}\b")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _NO_DATE = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
@@ -42,13 +37,13 @@ def parse_date(value: object, *, day_first: bool | None = None) -> datetime | No
     if text.lower() in _NO_DATE:
         return None
     try:
-        moment = _from_number(text) or _from_iso(text) or _from_words(text.lower(), day_first)
+        moment = _from_number(text) or _from_iso(text) or _from_words(text, day_first)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except AmbiguousDateError:
         raise AmbiguousDateError(
             f"the date {text!r} could have the day or the month first; write it as YYYY-MM-DD"
         ) from None
-    except (ValueError, OverflowError, OSError):
+    except (ValueError, ArithmeticError, OSError, KeyError):
         raise BadRecordError(f"cannot read the date {text!r}; write it as YYYY-MM-DD") from None
 
 
@@ -82,47 +77,25 @@ def _from_iso(text: str) -> datetime | None:
 
 
 def _from_words(text: str, day_first: bool | None) -> datetime:
-    clock = _TIME.search(text)
-    if clock:
-        text = f"{text[: clock.start()]} {text[clock.end() :]}"
-    text = _ORDINAL.sub("", _FILLER.sub(" ", text))
-    day = datetime(*_year_month_day(text, day_first), tzinfo=UTC)
-    if not clock:
-        return day
-    hour = int(clock["hour"])
-    if clock["half"]:
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    shift = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
-    zone = timedelta(hours=_ZONE_HOURS[clock["zone"] or "z"]) + (-shift if clock["sign"] == "-" else shift)
-    seconds = timedelta(seconds=float((clock["second"] or "0").replace(",", ".")))
-    return day.replace(hour=hour, minute=int(clock["minute"] or 0), tzinfo=timezone(zone)) + seconds
-
-
-def _year_month_day(text: str, day_first: bool | None) -> tuple[int, int, int]:
-    numbers, words = re.findall(r"\d+", text), re.findall(r"[^\W\d]+", text)
-    if words:
-        if len(words) > 1 or words[0] not in _MONTH_NUMBERS:
-            raise ValueError(text)
-        if len(numbers) == 1 and len(numbers[0]) == 4:
-            return int(numbers[0]), _MONTH_NUMBERS[words[0]], 1
-        day, year = reversed(numbers) if numbers and len(numbers[0]) == 4 else numbers
-        return _year(year), _MONTH_NUMBERS[words[0]], int(day)
-    if numbers and len(numbers[0]) == 4:
-        year, month, day = [*numbers, "1"] if len(numbers) == 2 else numbers
-        return int(year), int(month), int(day)
-    first, second, _ = map(int, numbers)
-    full_year = _year(numbers[2])
-    if first > 12 or second > 12 or first == second:
-        day_first = first > 12
-    elif re.search(r"\d\. ?\d", text):
-        day_first = True
+    if not re.search(r"\d\d", text):
+        raise ValueError(text)
+    if not (numbers := _YEAR_LAST.search(text)):
+        day_first = False
+    elif numbers[2] == "." or numbers[1] == numbers[3] or max(int(numbers[1]), int(numbers[3])) > 12:
+        day_first = int(numbers[3]) <= 12
     elif day_first is None:
         raise AmbiguousDateError
-    return (full_year, second, first) if day_first else (full_year, first, second)
+    # dateutil fills in what is missing, so a date that lacks its year or month comes out two ways.
+    one, other = (
+        parser.parse(
+            _FILLER.sub("", text.upper()), default=default, dayfirst=day_first, tzinfos=_zone_seconds
+        )
+        for default in (datetime(4, 1, 1, tzinfo=UTC), datetime(8, 3, 1, tzinfo=UTC))
+    )
+    if one != other or one.year < 1000 or (numbers and one.day not in map(int, numbers.group(1, 3))):
+        raise ValueError(text)
+    return one if str(one.year) in text or one.year < 2069 else one.replace(year=one.year - 100)
 
 
-def _year(digits: str) -> int:
-    if len(digits) not in (2, 4):
-        raise ValueError(digits)
-    year = int(digits)
-    return year if len(digits) == 4 else year + (2000 if year < 69 else 1900)  # the POSIX rule
+def _zone_seconds(name: str | None, offset: int | None) -> int:
+    return _ZONE_HOURS[(name or "z").lower()] * 3600 if offset is None else offset

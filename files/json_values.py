@@ -1,4 +1,7 @@
-"""A stream of JSON values from JSON lines, pretty-printed or joined documents, and arrays of any size."""
+"""A stream of JSON values from JSON lines, pretty-printed or joined documents, and arrays of any size.
+
+ijson stops for good at the first broken record, and gives neither a record's line nor its text.
+"""
 
 import json
 import re

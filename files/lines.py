@@ -1,17 +1,18 @@
 """Numbered lines of text from any file, in flat memory."""
 
 import codecs
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ..schemas import DeadLetter
-from .decoding import mend, refuse_binary, wide_encoding
+from .decoding import ENCODINGS, WIDE, decode, encoding_of, refuse_binary
 from .source import Chunks, DamagedError, display_name, read_chunks
 
 MAX_LINE_CHARS = 1_000_000
-_PIECE_CHARS = 1 << 16
+_PIECE_BYTES = 1 << 16
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 class Line(NamedTuple):
@@ -20,7 +21,7 @@ class Line(NamedTuple):
     number: int
     text: str
     ended: bool = True
-    stored: bytes | None = None  # set where the bytes were not UTF-8
+    stored: bytes | None = None
 
     @property
     def original(self) -> bytes:
@@ -48,7 +49,7 @@ def open_lines(
 ) -> Lines:
     """The lines of a file ("-" is stdin), as the JSON and table parsers take them.
 
-    Handles gzip, BOMs, UTF-8, UTF-16, UTF-32, Windows-1252 and every kind of line end. Raises SetupError
+    Handles gzip, bzip2, the encodings of `decode` and every kind of line end. Raises SetupError
     for a missing file, a folder or a binary. See `read_chunks` for the options.
     """
     return split_lines(read_chunks(name, follow=follow, on_progress=on_progress), display_name(name))
@@ -60,62 +61,61 @@ def read_lines(name: str | Path) -> Iterator[Line | Fault]:
 
 
 def split_lines(chunks: Chunks, name: str) -> Lines:
-    number, rest, after_return = 1, "", False
+    """Each line is decoded by itself, since files in different encodings get joined."""
+    number, rest, after_return = 1, b"", False
     try:
-        for text in _decoded(chunks, name):
-            if not text:
-                if text is None:
+        chunks, encoding = yield from _narrowed(chunks, name)
+        # A short line is poor evidence, so one in a Western file is never offered as Cyrillic.
+        among = ("utf-8", encoding) if encoding == "windows-1252" else ENCODINGS
+        for chunk in chunks:
+            if not chunk:
+                if chunk is None:
                     yield None
                 continue
             # A line that ends in CR is given at once, so its LF may open the next chunk.
-            start = 1 if after_return and text[0] == "\n" else 0
-            after_return = text[-1] == "\r"
-            *ended, last = _split(text[start:])
+            start = 1 if after_return and chunk.startswith(b"\n") else 0
+            after_return = chunk.endswith(b"\r")
+            # CR CR LF is what Python's csv module writes on Windows.
+            *ended, last = (chunk[start:].replace(b"\r\r\n", b"\n") + b".").splitlines()
             for line in ended:
-                yield _line(number, rest + line)
-                number, rest = number + 1, ""
-            rest += last
-            if len(rest) > _PIECE_CHARS:
-                yield _line(number, rest[:-1], ended=False)
-                rest = rest[-1:]
+                yield _line(number, rest + line, among)
+                number, rest = number + 1, b""
+            rest += last[:-1]
+            if len(rest) > _PIECE_BYTES:
+                cut = max(len(rest.rstrip(_CONTINUATION_BYTES)) - 1, len(rest) - 4)  # between characters
+                yield _line(number, rest[:cut], among, ended=False)
+                rest = rest[cut:]
     except DamagedError as error:
-        yield Fault(number, str(error), _line(number, rest).original)
+        yield Fault(number, str(error), rest)
         return
-    if rest := rest.removesuffix("\x1a"):  # the end-of-file mark of DOS
-        yield _line(number, rest)
+    if rest := rest.removesuffix(b"\x1a"):  # the end-of-file mark of DOS
+        yield _line(number, rest, among)
 
 
-def _split(text: str) -> list[str]:
-    if "\r" not in text:
-        return text.split("\n")
-    # CR CR LF is what Python's csv module writes on Windows.
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-
-
-def _decoded(chunks: Chunks, name: str) -> Iterator[str | None]:
+def _narrowed(chunks: Chunks, name: str) -> Generator[None, None, tuple[Chunks, str]]:
+    """The chunks with one byte to a line end (UTF-16 and UTF-32 become UTF-8), and their encoding."""
     start = b""
     for chunk in chunks:
         if chunk is None:
             if b"\n" in start:
                 break
             yield None
-        elif len(start := start + chunk) >= 8:
+        elif len(start := start + chunk) >= 32:
             break
     refuse_binary(start, name)
-    encoding = wide_encoding(start)
-    decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace" if encoding else "surrogateescape")
-    for chunk in chain([start], chunks):
-        yield None if chunk is None else decoder.decode(chunk)
-    yield decoder.decode(b"", final=True)
+    encoding = encoding_of(start)
+    whole = chain([start], chunks)
+    if encoding not in WIDE:
+        return whole, encoding
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    return (chunk and decoder.decode(chunk).encode() for chunk in whole), encoding
 
 
-def _line(number: int, text: str, ended: bool = True) -> Line:
-    stored = None
-    if not text.isascii():
-        text = text.lstrip("\ufeff")  # on any line, since files get joined
-        if (mended := mend(text)) is not text:
-            text, stored = mended, text.encode("utf-8", "surrogateescape")
-    return Line(number, text.replace("\0", ""), ended, stored)
+def _line(number: int, raw: bytes, among: Sequence[str], ended: bool = True) -> Line:
+    raw = raw.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8)
+    return (
+        Line(number, raw.decode(), ended) if raw.isascii() else Line(number, decode(raw, among), ended, raw)
+    )
 
 
 def whole_lines(lines: Iterable[Line | Fault | None]) -> Lines:

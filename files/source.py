@@ -1,6 +1,8 @@
-"""The bytes of a file, a pipe or a growing file, unpacked if they are gzip."""
+"""The bytes of a file, a pipe or a growing file, unpacked if they are gzip or bzip2."""
 
+import bz2
 import os
+import re
 import select
 import stat
 import sys
@@ -10,14 +12,13 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..schemas import SetupError
 
 STDIN = "-"
 CHUNK_BYTES = 1 << 16
 IDLE_SECONDS = 0.2
-_GZIP = b"\x1f\x8b"
 
 Chunks = Iterator[bytes | None]
 """None means that a pipe or a followed file has nothing more for now."""
@@ -128,30 +129,36 @@ def _unpacked(chunks: Chunks) -> Chunks:
     for chunk in chunks:
         if chunk is None:
             yield None
-        elif len(start := start + chunk) >= len(_GZIP):
+        elif len(start := start + chunk) >= 7 or start[:1] not in b"\x1fB" or b"\n" in start:
             break
     whole = chain([start], chunks)
-    yield from _gunzipped(whole) if start.startswith(_GZIP) else whole
+    if start.startswith(b"\x1f\x8b"):
+        yield from _decompressed(whole, "gzip", lambda: zlib.decompressobj(wbits=31))
+    else:
+        yield from (
+            _decompressed(whole, "bzip2", bz2.BZ2Decompressor) if re.match(rb"BZh\d1AY", start) else whole
+        )
 
 
-def _gunzipped(chunks: Chunks) -> Chunks:
-    member = zlib.decompressobj(wbits=31)
+def _decompressed(chunks: Chunks, kind: str, new_stream: Callable[[], Any]) -> Chunks:
+    """`gzip.open` would block on a quiet pipe, where we must go on."""
+    stream = new_stream()
     for chunk in chunks:
         if chunk is None:
             yield None
         while chunk is not None:
-            if member.eof:
+            if stream.eof:
                 if not (chunk := chunk.lstrip(b"\0")):
                     break
-                member = zlib.decompressobj(wbits=31)  # joined gzip files are one gzip file
+                stream = new_stream()  # joined files are one file, as in Wikipedia's "multistream" dumps
             try:
-                data = member.decompress(chunk, CHUNK_BYTES)
-            except zlib.error as error:
-                raise DamagedError(f"the gzip data is damaged from here on ({error})") from None
-            chunk = member.unused_data if member.eof else member.unconsumed_tail
+                data = stream.decompress(chunk, CHUNK_BYTES)
+            except (zlib.error, OSError) as error:
+                raise DamagedError(f"the {kind} data is damaged from here on ({error})") from None
+            chunk = stream.unused_data if stream.eof else getattr(stream, "unconsumed_tail", b"")
             if data:
                 yield data
             elif not chunk:
                 break
-    if not member.eof:
-        raise DamagedError("the gzip data ends too soon: the file was cut off")
+    if not stream.eof:
+        raise DamagedError(f"the {kind} data ends too soon: the file was cut off")

@@ -8,13 +8,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ...files import Line, check_readable, safe_text
-from ...files.lines import Lines
+from ...files.lines import Lines, open_lines
 from ...files.source import display_name
 from ...schemas import BadRecordError, Evidence, SetupError
 from ..statistics.series import Series
 from .contents import HTML, SUFFIXES, Choices, findings, suffix_of
 from .documents import Document
-from .packed import MAX_UNZIPPED_BYTES, unpacked_lines, zipped_lines
+from .packed import MAX_UNZIPPED_BYTES, zipped_lines
 from .rows import Caveat
 from .series.publishers import Origin
 
@@ -80,10 +80,12 @@ def read_evidence(
     else:
 
         def beside(other: str) -> str | None:
-            return _text(unpacked_lines(file.with_name(other), None)) if file.name else None
+            return _text(open_lines(file.with_name(other))) if file.name else None
 
         origin = Origin(safe_text(Path(name).name), beside, choices.place)
-        yield from _read(unpacked_lines(file, on_progress), name, relative.as_posix(), origin, choices)
+        yield from _read(
+            open_lines(file, on_progress=on_progress), name, relative.as_posix(), origin, choices
+        )
 
 
 def _describes_a_table(name: str, neighbours: Iterator[str]) -> bool:

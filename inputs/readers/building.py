@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from ...files import as_id, safe_text, unescape
+from ...files import Fault, Line, as_id, safe_text, unescape
+from ...files.lines import Lines
 from ...schemas import BadRecordError, Post
 from ...schemas.base import describe, digest
 from ...schemas.posts import MAX_POST_CHARS
@@ -27,6 +30,20 @@ class Skipped(NamedTuple):
     """Something well formed that is not a post, such as a like."""
 
     kind: str
+
+
+Items = Iterator[Post | Skipped | Fault | None]
+
+
+@dataclass
+class Input:
+    """An open file or pipe, as each reader gets it."""
+
+    name: str
+    head: list[Line]  # its first lines that are not empty
+    lines: Lines  # all of them, from the start
+    date: datetime | None = None  # given by the user
+    slow: bool = False  # the head was cut short because a pipe went quiet
 
 
 def clean_text(text: str) -> str:

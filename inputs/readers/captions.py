@@ -1,12 +1,12 @@
 """WebVTT, SRT and YouTube's SBV, as loosely as they are really written."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...files import Fault, Line, unescape
-from ...files.lines import Lines
-from ...schemas import Post
+from ...files.lines import Lines, whole_lines
+from .building import Input, Items
 from .cues import PATIENCE_IDLES, WORD_TIME, Cue, CueJoiner
 from .speech import parse_clock
 
@@ -28,15 +28,16 @@ class _Block:
     lines: list[str] = field(default_factory=list)
 
 
-def is_captions(head: Sequence[Line]) -> bool:
+def recognises(file: Input) -> bool:
+    head = file.head
     return head[0].text.lstrip().startswith("WEBVTT") or any(_TIMING.match(line.text) for line in head[:6])
 
 
-def read(lines: Lines, head: Sequence[Line]) -> Iterator[Post | Fault | None]:
-    declared = (re.fullmatch(r"Language: *([\w-]{2,35})", line.text.strip()) for line in head[:5])
+def read(file: Input) -> Items:
+    declared = (re.fullmatch(r"Language: *([\w-]{2,35})", line.text.strip()) for line in file.head[:5])
     joiner = CueJoiner(next((found[1] for found in declared if found), None))
     shown = _Block(None, None)
-    for block in _blocks(lines):
+    for block in _blocks(whole_lines(file.lines)):
         if block is None:
             yield from joiner.idle()
         if not isinstance(block, _Block):

@@ -2,22 +2,34 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...files import Fault, JsonValue, Line, parse_json
+from ...files import Fault, JsonValue, as_id, parse_json
 from ...files.json_text import MAX_DEPTH, TOO_DEEP
-from ...files.json_values import REMARK, SCRIPT_PREFIX
-from ...schemas import BadRecordError, Post
-from . import bluesky, mastodon, plain, whisper, x
-from .building import Json, Skipped, first, validated
+from ...files.json_values import REMARK, SCRIPT_PREFIX, json_values
+from ...files.lines import whole_lines
+from ...schemas import BadRecordError, DeadLetter, Post
+from ...schemas.posts import account_key
+from . import bluesky, generic, mastodon, whisper, x
+from .building import Input, Items, Json, Skipped, dig, first, validated
 from .cues import Cue, CueJoiner
 
 WRAPPERS = ("posts", "tweets", "statuses", "feed", "items", "results", "records", "rows", "messages", "data")
+_Keys = tuple[str | None, str | None]  # of a post and of its account
 _REMEMBERED_EDITS = 50_000
 _JSON_START = re.compile(r'\s*\x1e?(?:\{(?!\\)|\[\s*(?:[\[{"]|\]?\s*$))')
-_DATE_FIELD = re.compile(rf'"(?:{"|".join(plain.DATE)})": ?"([^"]{{6,40}})"', re.IGNORECASE)
+_DATE_FIELD = re.compile(rf'"(?:{"|".join(generic.DATE)})": ?"([^"]{{6,40}})"', re.IGNORECASE)
 _RECORD_LINE = re.compile(r'\s*\{\s*"[^"]*"\s*:')
+
+# The first that recognises a record reads it. The second argument is the Mastodon server, if any.
+SHAPES: dict[str, tuple[Callable[[Json], bool], Callable[[Json, str | None], Post | Skipped]]] = {
+    "Bluesky Jetstream": (bluesky.is_event, lambda record, _: bluesky.event(record)),
+    "Bluesky": (bluesky.is_view, lambda record, _: bluesky.view(record)),
+    "Mastodon stream": (mastodon.is_event, mastodon.event),
+    "Mastodon": (mastodon.is_status, mastodon.status),
+    "X": (x.is_post, lambda record, _: x.post(record)),
+}
 
 
 class _Broken(NamedTuple):
@@ -39,7 +51,7 @@ def posts_from_json(value: Any, *, server: str | None = None) -> list[Post]:
     """
     posts: list[Post] = []
     joiner = CueJoiner()
-    for item in _items(value, server, plain.Dates()):
+    for item in _items(value, server, generic.Dates()):
         if isinstance(item, _Broken):
             raise BadRecordError(item.cause)
         if isinstance(item, Cue):
@@ -49,7 +61,8 @@ def posts_from_json(value: Any, *, server: str | None = None) -> list[Post]:
     return [*posts, *joiner.finish()]
 
 
-def is_json(head: Sequence[Line]) -> bool:
+def recognises(file: Input) -> bool:
+    head = file.head
     start = next((line.text for line in head if not REMARK.match(line.text)), "")
     if _JSON_START.match(start) or SCRIPT_PREFIX.match(start):
         return True
@@ -58,13 +71,16 @@ def is_json(head: Sequence[Line]) -> bool:
     return opens_document or any(records[:2]) or 2 * sum(records) >= len(records)
 
 
-def dates_in(head: Sequence[Line]) -> Iterator[str]:
-    return (found[1] for line in head for found in _DATE_FIELD.finditer(line.text))
+def read(file: Input) -> Items:
+    written = (found[1] for line in file.head for found in _DATE_FIELD.finditer(line.text))
+    return _read(json_values(file.lines, unwrap=WRAPPERS + whisper.LISTS), generic.Dates(written, file.date))
 
 
-def read(
-    values: Iterable[JsonValue | Fault | None], dates: plain.Dates
-) -> Iterator[Post | Skipped | Fault | None]:
+def read_event_stream(file: Input) -> Items:
+    return _read(mastodon.stream_frames(whole_lines(file.lines)), generic.Dates())
+
+
+def _read(values: Iterable[JsonValue | Fault | None], dates: generic.Dates) -> Items:
     joiner = CueJoiner()
     first_keys: dict[str, str] = {}  # X may delete a post by the id of any of its edits
     for value in values:
@@ -96,7 +112,7 @@ def _under_first_key(post: Post, first_keys: dict[str, str]) -> Post:
 
 
 def _items(
-    value: Any, server: str | None, dates: plain.Dates, depth: int = 0
+    value: Any, server: str | None, dates: generic.Dates, depth: int = 0
 ) -> Iterator[Post | Skipped | Cue | _Broken]:
     try:
         if depth > MAX_DEPTH:
@@ -115,7 +131,7 @@ def _items(
         yield found
 
 
-def _recognised(record: Any, server: str | None, dates: plain.Dates) -> Post | Skipped | Cue | list[Any]:
+def _recognised(record: Any, server: str | None, dates: generic.Dates) -> Post | Skipped | Cue | list[Any]:
     """One item, or the values that a page or wrapper holds."""
     if isinstance(record, list):
         return record
@@ -126,22 +142,15 @@ def _recognised(record: Any, server: str | None, dates: plain.Dates) -> Post | S
         raise BadRecordError(f"schema_version {version} is not known; this claimstream reads version 1")
     if record.get("schema_version") == 1 and record.get("key") and "text" in record:
         return validated(record)
-    if bluesky.is_event(record):
-        return bluesky.event(record)
-    if bluesky.is_view(record):
-        return bluesky.view(record)
-    if mastodon.is_event(record):
-        return mastodon.event(record, server)
-    if mastodon.is_status(record):
-        return mastodon.status(record, server)
-    if x.is_post(record):
-        return x.post(record)
+    for is_shape, read_shape in SHAPES.values():
+        if is_shape(record):
+            return read_shape(record, server)
     if cue := whisper.segment_alone(record):
         return cue
-    fields = plain.with_plain_names(record)
-    if not isinstance(first(fields, *plain.TEXT), str) and (held := _without_text(record)) is not None:
+    fields = generic.with_plain_names(record)
+    if not isinstance(first(fields, *generic.TEXT), str) and (held := _without_text(record)) is not None:
         return held
-    return plain.post(fields, dates)
+    return generic.post(fields, dates)
 
 
 def _without_text(record: Json) -> Post | Skipped | list[Any] | None:
@@ -158,3 +167,39 @@ def _without_text(record: Json) -> Post | Skipped | list[Any] | None:
         if isinstance(record.get(key), list):
             return list(record[key])
     return Skipped("notice") if "errors" in record or "error" in record else None
+
+
+def with_owner(letter: DeadLetter, *, server: str | None = None) -> DeadLetter:
+    """Says whose a broken record is, so that deleting the post or its account takes the dead letter too."""
+    try:
+        record = parse_json(letter.original)
+        post, account = _keys(record, server) if isinstance(record, dict) else (None, None)
+    except BadRecordError:
+        return letter
+    return letter.model_copy(update={"post_key": letter.post_key or post, "account_key": account})
+
+
+def _keys(record: Json, server: str | None) -> _Keys:
+    if bluesky.is_event(record):
+        payload = record.get("payload")
+        did = as_id(record.get("did") or dig(payload, "did"))
+        rkey = as_id(dig(record.get("commit") or payload, "rkey"))
+        return _of("bluesky", did and rkey and bluesky.uri_of(did, rkey), did)
+    if mastodon.is_event(record):
+        payload = record.get("payload")
+        status = parse_json(payload) if isinstance(payload, str) else payload
+        record = status if isinstance(status, dict) else {}
+    if mastodon.is_status(record):
+        status_id = as_id(record.get("id"))
+        _, account = _of("mastodon", None, as_id(first(record["account"], "uri", "url", "id")))
+        return status_id and mastodon.key_of(status_id, server), account
+    if is_message := isinstance(record.get("data"), dict):
+        record = record["data"]
+    if is_message or x.is_post(record):
+        author_id = as_id(record.get("author_id") or dig(record, "user", "id_str"))
+        return _of("x", next(iter(x.edit_history(record)), as_id(first(record, "id_str", "id"))), author_id)
+    return generic.keys_of(generic.with_plain_names(record))
+
+
+def _of(source: str, post_id: str | None, author_id: str | None) -> _Keys:
+    return post_id and f"{source}:{post_id}", author_id and account_key(source, author_id)

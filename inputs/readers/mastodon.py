@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...files import Fault, JsonValue, Line, as_id, html_to_text, parse_date, parse_json
 from ...files.lines import Lines
 from ...schemas import BadRecordError, Post
-from .building import Json, Skipped, deletion, dig, make_post, required_id
+from .building import Input, Json, Skipped, deletion, dig, make_post, required_id
 
 _EVENT_LINE = re.compile(r"event: ?[a-z_.]+$|:\)$|: ?thump$")
 
@@ -62,8 +62,8 @@ def key_of(status_id: str, server: str | None) -> str:
     return f"mastodon:{server}/{status_id}" if server else f"mastodon:{status_id}"
 
 
-def is_event_stream(head: Sequence[Line]) -> bool:
-    return bool(_EVENT_LINE.match(head[0].text))
+def is_event_stream(file: Input) -> bool:
+    return bool(_EVENT_LINE.match(file.head[0].text))
 
 
 def stream_frames(lines: Lines) -> Iterator[JsonValue | Fault | None]:

@@ -4,22 +4,31 @@ import datetime as dt
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 from ...files import Fault, Line, parse_date
-from ...files.json_values import json_values
-from ...files.lines import Lines, look_ahead, open_lines, whole_lines
+from ...files.lines import Lines, look_ahead, open_lines
 from ...files.source import STDIN, display_name
 from ...schemas import DeadLetter, Post, SetupError
 from ...schemas.base import digest
-from . import captions, json_posts, mastodon, plain, table, text, transcript, whisper
-from .building import Skipped, clean_text, make_post
-from .owners import with_owner
+from . import captions, json_posts, mastodon, prose, table, transcript
+from .building import Input, Items, Skipped, clean_text, make_post
 
 _Records = Iterator[Post | DeadLetter | None]
 _SAMPLE_LINES = 300
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|rss|feed|tt)\b", re.IGNORECASE)
+
+# The first that recognises a file reads it. The shapes of JSON have their own table, `json_posts.SHAPES`.
+FORMATS: dict[str, tuple[Callable[[Input], object], Callable[[Input], Items]]] = {
+    "JSON": (json_posts.recognises, json_posts.read),
+    "Mastodon event stream": (mastodon.is_event_stream, json_posts.read_event_stream),
+    "captions": (captions.recognises, captions.read),
+    "table": (table.header_of, table.read),
+    "transcript": (transcript.recognises, transcript.read),
+    "plain text": (lambda file: not file.slow, prose.read),
+    "plain text or transcript": (lambda _: True, transcript.read_once_someone_speaks),
+}
 
 
 @dataclass(frozen=True)
@@ -86,70 +95,30 @@ def completed(items: _Records, name: str | Path, defaults: Defaults) -> _Records
             yield item
 
 
-def _records(
-    items: Iterator[Post | Skipped | Fault | None], name: str | Path, on_skip: Callable[[str], None] | None
-) -> _Records:
+def _records(items: Items, name: str | Path, on_skip: Callable[[str], None] | None) -> _Records:
     for item in items:
         if isinstance(item, Fault):
-            yield with_owner(item.dead_letter(name))
+            yield json_posts.with_owner(item.dead_letter(name))
         elif not isinstance(item, Skipped):
             yield item
         elif on_skip:
             on_skip(item.kind)
 
 
-def _items(lines: Lines, name: str, date: dt.datetime | None) -> Iterator[Post | Skipped | Fault | None]:
-    hurried = False
+def _items(lines: Lines, name: str, date: dt.datetime | None) -> Items:
+    file = Input(name, [], lines, date)
 
     def settled(head: Sequence[Line]) -> bool:
-        nonlocal hurried
-        hurried = _shows_its_format(head)
-        return hurried
+        file.slow = _shows_its_format(head)
+        return file.slow
 
-    head, lines = yield from look_ahead(lines, _SAMPLE_LINES, settled)
-    if head and json_posts.is_json(head):
-        values = json_values(lines, unwrap=json_posts.WRAPPERS + whisper.LISTS)
-        yield from json_posts.read(values, plain.Dates(json_posts.dates_in(head), date))
-        return
-    lines = whole_lines(lines)
-    if not head:
-        yield from (line for line in lines if not isinstance(line, Line))
-    elif _MARKUP.match(head[0].text):
+    file.head, file.lines = yield from look_ahead(lines, _SAMPLE_LINES, settled)
+    if not file.head:
+        yield from (line for line in file.lines if not isinstance(line, Line))
+    elif _MARKUP.match(file.head[0].text):
         raise SetupError(f"{name} is XML or HTML. Give its posts as JSON lines, CSV or plain text.")
-    elif mastodon.is_event_stream(head):
-        yield from json_posts.read(mastodon.stream_frames(lines), plain.Dates())
-    elif captions.is_captions(head):
-        yield from captions.read(lines, head)
-    elif header := table.header_of(head, name):
-        yield from table.read(lines, head, header, date)
-    elif transcript.is_transcript(head):
-        yield from transcript.read(lines, head, dated=date is not None)
-    elif hurried:
-        yield from _text_until_a_speaker(lines, head, dated=date is not None)
     else:
-        yield from text.read(lines, head)
-
-
-def _text_until_a_speaker(
-    lines: Lines, head: Sequence[Line], *, dated: bool
-) -> Iterator[Post | Skipped | Fault | None]:
-    """A transcript that arrives slowly looks like plain text for as long as its heading lasts."""
-    seen = list(head)
-    first_turn: list[Line] = []
-
-    def before_the_first_turn() -> Lines:
-        for line in lines:
-            unseen = isinstance(line, Line) and line.number > seen[-1].number and line.text.strip()
-            if unseen and isinstance(line, Line) and len(seen) < transcript.FIRST_TURN_WITHIN:
-                seen.append(line)
-                if transcript.is_transcript(seen):
-                    first_turn.append(line)
-                    return
-            yield line
-
-    yield from text.read(before_the_first_turn(), head)
-    if first_turn:
-        yield from transcript.read(chain(first_turn, lines), seen, dated=dated)
+        yield from next(read for recognises, read in FORMATS.values() if recognises(file))(file)
 
 
 def _shows_its_format(head: Sequence[Line]) -> bool:

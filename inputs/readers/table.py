@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from ...files import Fault, Line, Row
-from ...files.lines import Lines
+from ...files.lines import whole_lines
 from ...files.tables import DELIMITERS, Header, find_header, split_row, table_rows
 from ...schemas import BadRecordError, Post, SetupError
-from . import plain
-from .building import Skipped, first, unescaped
+from . import generic
+from .building import Input, Items, first, unescaped
 from .cues import Cue, CueJoiner
 from .speech import Passages, parse_clock, without_directions
 
@@ -19,11 +18,12 @@ _HEADING = re.compile(r"(?:[^\W\d][\w()/#%.-]*(?: [\w()/#%.:-]+){0,3})?(?<!\.)")
 _ID_CELL = re.compile(r"[\w-]*\d[\w-]*")
 
 
-def header_of(head: Sequence[Line], name: str) -> Header | None:
+def header_of(file: Input) -> Header | None:
     """None if the file is not a table. Raises SetupError for a table that has no column of text."""
-    header = find_header(head, plain.FIELDS)
+    head, name = file.head, file.name
+    header = find_header(head, generic.FIELDS)
     if header and _is_believable(header, head):
-        if set(plain.TEXT).isdisjoint(header.columns):
+        if set(generic.TEXT).isdisjoint(header.columns):
             raise _no_text_column(name, header.columns)
         return header
     for delimiter in DELIMITERS:
@@ -40,24 +40,26 @@ def header_of(head: Sequence[Line], name: str) -> Header | None:
     return None
 
 
-def read(
-    lines: Lines, head: Sequence[Line], header: Header, fallback_date: datetime | None
-) -> Iterator[Post | Skipped | Fault | None]:
-    rows = table_rows(lines, header)
+def read(file: Input) -> Items:
+    head, header = file.head, header_of(file)
+    assert header
+    rows = table_rows(whole_lines(file.lines), header)
     columns = set(header.columns)
-    if {"start", "end"} <= columns and columns.isdisjoint(plain.ID + plain.DATE):
+    if {"start", "end"} <= columns and columns.isdisjoint(generic.ID + generic.DATE):
         in_milliseconds = header.columns == _WHISPER_COLUMNS and header.delimiter == "\t"
         yield from _captions(rows, in_milliseconds)
         return
     sample = (row for row in table_rows(iter(head), header) if isinstance(row, Row))
-    dates = plain.Dates((plain.date_of(row.cells) for row in sample), fallback_date)
-    turns = Passages("transcript") if columns.isdisjoint(plain.ID) and columns & set(plain.SPEAKER) else None
+    dates = generic.Dates((generic.date_of(row.cells) for row in sample), file.date)
+    turns = (
+        Passages("transcript") if columns.isdisjoint(generic.ID) and columns & set(generic.SPEAKER) else None
+    )
     for row in rows:
         if not isinstance(row, Row):
             yield row
             continue
         try:
-            post = plain.post(row.cells, dates)
+            post = generic.post(row.cells, dates)
         except BadRecordError as error:
             # With its column names, since a row cannot be read again without them.
             yield Fault(row.line, str(error), json.dumps(row.cells, ensure_ascii=False).encode())
@@ -78,8 +80,8 @@ def _captions(rows: Iterator[Row | Fault | None], in_milliseconds: bool) -> Iter
             yield row
             continue
         start, end = (_seconds(row.cells[side], in_milliseconds) for side in ("start", "end"))
-        text = unescaped(first(row.cells, *plain.TEXT) or "")
-        yield from joiner.add(Cue(start, end, text, first(row.cells, *plain.SPEAKER)))
+        text = unescaped(first(row.cells, *generic.TEXT) or "")
+        yield from joiner.add(Cue(start, end, text, first(row.cells, *generic.SPEAKER)))
     yield from joiner.finish()
 
 
@@ -92,11 +94,11 @@ def _is_believable(header: Header, head: Sequence[Line]) -> bool:
     """A line of prose may well hold ", text," or ", date,"."""
     at_top = header.line == head[0].number or head[0].text.lower().startswith("sep=")
     if len(header.columns) == 1:
-        return at_top and header.columns[0] in plain.TEXT and header.columns[0] != "transcript"
-    known = len(plain.FIELDS.intersection(header.columns))
+        return at_top and header.columns[0] in generic.TEXT and header.columns[0] != "transcript"
+    known = len(generic.FIELDS.intersection(header.columns))
     if known >= 2 and (known > len(header.columns) / 2 or (at_top and ", " not in head[0].text)):
         return True
-    has_text = not set(plain.TEXT).isdisjoint(header.columns)
+    has_text = not set(generic.TEXT).isdisjoint(header.columns)
     has_rows = head[-1].number > header.line
     agree = _rows_agree(head, header.line, header.delimiter, len(header.columns))
     return (has_text or known >= 2) and has_rows and agree

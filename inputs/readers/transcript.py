@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from ...files import Fault, Line, parse_date
-from ...files.lines import Lines
+from ...files.lines import Lines, whole_lines
 from ...schemas import BadRecordError, Post
-from .building import Skipped, clean_text, unescaped
+from .building import Input, Items, Skipped, clean_text, unescaped
 from .capitals import ACRONYMS
 from .cues import Cue, CueJoiner
+from .prose import looks_social, paragraphs, wrap_width
+from .prose import read as read_prose
 from .speech import CLOCK, SENTENCE_END, Passages, is_name, parse_clock, without_directions
-from .text import looks_social, paragraphs, wrap_width
 
 _NAME = r"(?:>>+ *|\*\*)?(?P<name>[^\W\d_][^:\n*\t]{0,69}?)"
 _COLON = r"(?:\*\*)? ?:(?:\*\*)?"
@@ -35,7 +38,7 @@ _HEADING = re.compile(
     r"|(?:end\s+)?\d\d?:\d\d [ap]\.?m\.?(?: \w{2,4})?|[\W_]+",
     re.IGNORECASE,
 )
-FIRST_TURN_WITHIN = 30
+_FIRST_TURN_WITHIN = 30
 
 
 class _Label(NamedTuple):
@@ -44,9 +47,10 @@ class _Label(NamedTuple):
     rest: str
 
 
-def is_transcript(head: Sequence[Line]) -> bool:
+def recognises(file: Input) -> bool:
+    head = file.head
     labels = [_label(line.text) for line in head]
-    opening = [label for label in labels[:FIRST_TURN_WITHIN] if label]
+    opening = [label for label in labels[:_FIRST_TURN_WITHIN] if label]
     if not opening:
         return False
     if any(label.name and label.time is not None for label in opening):
@@ -74,8 +78,28 @@ def _is_long_speeches(head: Sequence[Line], labels: Sequence[_Label | None]) -> 
     return 2 * sum(sentences[start:]) >= len(head) - start or wrap_width(head) is not None
 
 
-def read(lines: Lines, head: Sequence[Line], *, dated: bool) -> Iterator[Post | Skipped | Fault | None]:
-    """Unless it is `dated` by the user, a date that stands alone in the heading is the transcript's."""
+def read_once_someone_speaks(file: Input) -> Items:
+    """A transcript that arrives slowly looks like plain text for as long as its heading lasts."""
+    seen = replace(file, head=list(file.head))
+
+    def before_the_first_turn() -> Lines:
+        for line in file.lines:
+            unseen = isinstance(line, Line) and line.number > seen.head[-1].number and line.text.strip()
+            if unseen and isinstance(line, Line) and len(seen.head) < _FIRST_TURN_WITHIN:
+                seen.head.append(line)
+                if recognises(seen):
+                    seen.lines = chain([line], file.lines)
+                    return
+            yield line
+
+    yield from read_prose(replace(file, lines=before_the_first_turn()))
+    if seen.lines is not file.lines:
+        yield from read(seen)
+
+
+def read(file: Input) -> Items:
+    """Unless the user gives a date, one that stands alone in the heading is the transcript's."""
+    lines, head, dated = whole_lines(file.lines), file.head, file.date is not None
     labels = [label for line in head if (label := _label(line.text))]
     if not any(label.name for label in labels):
         yield from _timed_fragments(lines)

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import os
 
@@ -28,15 +29,24 @@ def read(tmp_path):
 def test_encodings_and_line_ends_change_nothing(read, encoding, ending):
     data = ending.join(LINES).encode(encoding)
     assert [(line.number, line.text) for line in read(data)] == list(enumerate(LINES, 1))
-    assert read(gzip.compress(data)) == read(data)
+    assert read(gzip.compress(data)) == read(bz2.compress(data)) == read(data)
 
 
-def test_windows_1252_may_show_itself_late(read):
-    assert read(b"plain\n" * 30_000 + "naïve".encode("cp1252"))[-1].text == "naïve"
+@pytest.mark.parametrize(
+    ("line", "encoding"), [("Цены выросли на 40%", "cp1251"), ("José paid £5", "cp1252")]
+)
+@pytest.mark.parametrize("before", ["", "id,text\n", "plain\n" * 30_000], ids=["alone", "below", "late"])
+def test_windows_code_pages_read_right(read, line, encoding, before):
+    assert read(f"{before}{line}".encode(encoding))[-1].text == line
 
 
-def test_one_stray_byte_does_not_spoil_a_utf_8_line(read):
-    assert read("é, ü and ".encode() + b"\xa35")[0].text == "é, ü and £5"
+def test_a_stray_line_does_not_spoil_a_utf_8_file(read):
+    found = read("It’s é, ü\n".encode() + b"It cost \xa35\n" + "Цены 😀".encode())
+    assert [line.text for line in found] == ["It’s é, ü", "It cost £5", "Цены 😀"]
+
+
+def test_a_long_line_is_cut_between_characters(read):
+    assert read(("é😀" * 50_000).encode())[0].text == "é😀" * 50_000
 
 
 @given(st.integers(1, 9), st.sampled_from(["utf-8", "utf-16"]))

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from ...files import Fault, Line
-from ...files.lines import Lines
-from ...schemas import Post
-from .building import unescaped
+from ...files.lines import Lines, whole_lines
+from .building import Input, Items, unescaped
 from .cues import PATIENCE_IDLES
 from .speech import MAX_PASSAGE_CHARS, SENTENCE_END, Passages
 
@@ -16,9 +15,9 @@ _SOCIAL = re.compile(r"https?://|(?<!\w)[@#][^\W\d]")
 _LIST_ITEM = re.compile(r"\s*[-*•] ")
 
 
-def read(lines: Lines, head: Sequence[Line]) -> Iterator[Post | Fault | None]:
+def read(file: Input) -> Items:
     passages = Passages("text")
-    for paragraph in paragraphs(lines, wrap_width(head), lambda line: bool(_LIST_ITEM.match(line))):
+    for paragraph in paragraphs(whole_lines(file.lines), wrap_width(file.head), _LIST_ITEM.match):
         if isinstance(paragraph, str):
             yield from passages.posts(unescaped(paragraph))
         else:
@@ -44,7 +43,7 @@ def wrap_width(head: Sequence[Line]) -> int | None:
 
 
 def paragraphs(
-    lines: Lines, width: int | None, opens_paragraph: Callable[[str], bool]
+    lines: Lines, width: int | None, opens_paragraph: Callable[[str], object]
 ) -> Iterator[str | Fault | None]:
     """Each line, or with a `width`, each run of wrapped lines, which keeps its line breaks."""
     held: list[str] = []
@@ -60,7 +59,12 @@ def paragraphs(
                 runs_on = _is_full(held[-1], text, width) or (not finished and text[:1].islower())
                 too_long = size > MAX_PASSAGE_CHARS * (0.5 if finished else 1)
                 in_mid_sentence = held[-1][-1].islower() or held[-1][-1] == ","
-                over = not text or not runs_on or too_long or (opens_paragraph(text) and not in_mid_sentence)
+                over = (
+                    not text
+                    or not runs_on
+                    or too_long
+                    or (bool(opens_paragraph(text)) and not in_mid_sentence)
+                )
             if over:
                 yield "\n".join(held)
                 held, size = [], 0
