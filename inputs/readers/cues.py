@@ -9,8 +9,7 @@ from ...files.source import IDLE_SECONDS
 from ...schemas import Post
 from ...text.sentences import split_sentences
 from .building import clean_text
-from .capitals import in_sentence_case
-from .speech import CLOCK, SENTENCE_END, Passages, is_name, parse_clock, without_directions
+from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, is_name, parse_clock, without_directions
 
 WORD_TIME = re.compile(rf"<({CLOCK})>")
 # How long a silent pipe may hold back half a sentence.

@@ -32,6 +32,18 @@ _BRACKETED = re.compile(r"\[([^\[\]]{1,120})\]|\(([^()]{1,120})\)")
 # What is struck out is what was said, so it is the editor's correction after it that goes.
 _STYLING = re.compile(r"</(?:s|del|strike)> ?\[[^\[\]]{1,120}\]|</?(?:s|del|strike|[biu]|em|strong)>")
 _GAP = "\0"
+_ACRONYMS = """AI BBC CBO CDC CEO CIA CNN COVID DHS DOJ EPA EU FBI FDA FEMA GDP GOP HIV IMF IRS ISIS NAFTA
+NASA NATO NHS NRA OECD OK TV UK UN USA"""
+ACRONYMS = frozenset(_ACRONYMS.split())
+_NAMES = """I I'm I'll I've I'd Mr Mrs Ms Dr January February April June July August September October
+November December Monday Tuesday Wednesday Thursday Friday Saturday Sunday America American Americans
+Congress Senate Democrat Democrats Republican Republicans Medicare Medicaid Europe China Russia Britain
+Mexico Canada"""
+_SPELLINGS = {word.lower(): word for word in (*ACRONYMS, *_NAMES.split())}
+_WORD = re.compile(
+    r"(?P<initials>\b(?:[a-z]\.){2,}|(?<=\bthe )us\b)"
+    r"|(?P<month>\b(?:may|march)(?= \d))|\w+(?:'(?:m|ll|ve|d)\b)?"
+)
 
 
 def parse_clock(text: str) -> float | None:
@@ -117,3 +129,18 @@ def _bounded(text: str) -> Iterator[tuple[str, str]]:
         if index + 1 == len(spans) or spans[index + 1][1] - begin > MAX_PASSAGE_CHARS:
             yield text[begin:end], text[start:end]
             begin = end
+
+
+def in_sentence_case(sentence: str) -> str:
+    """Live captions are often in capitals, which the models would take for shouting, or for names."""
+    capitals, small = sum(map(str.isupper, sentence)), sum(map(str.islower, sentence))
+    if capitals < 5 or small > capitals / 5:  # allows for "2nd" and "McCAIN"
+        return sentence
+    lowered = _WORD.sub(_spelled, sentence.lower())
+    return re.sub(r"\w", lambda letter: letter[0].upper(), lowered, count=1)
+
+
+def _spelled(word: re.Match[str]) -> str:
+    if word["initials"]:
+        return word[0].upper()
+    return word[0].title() if word["month"] else _SPELLINGS.get(word[0], word[0])

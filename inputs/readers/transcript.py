@@ -12,11 +12,10 @@ from ...files import Fault, Line, parse_date
 from ...files.lines import Lines, whole_lines
 from ...schemas import BadRecordError, Post
 from .building import Input, Items, Skipped, clean_text, unescaped
-from .capitals import ACRONYMS
 from .cues import Cue, CueJoiner
 from .prose import looks_social, paragraphs, wrap_width
 from .prose import read as read_prose
-from .speech import CLOCK, SENTENCE_END, Passages, is_name, parse_clock, without_directions
+from .speech import ACRONYMS, CLOCK, SENTENCE_END, Passages, is_name, parse_clock, without_directions
 
 _NAME = r"(?:>>+ *|\*\*)?(?P<name>[^\W\d_][^:\n*\t]{0,69}?)"
 _COLON = r"(?:\*\*)? ?:(?:\*\*)?"

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from datetime import date
 
 from ...schemas import Quantity
-from .ages import mark_if_age
 from .amounts import AMOUNT_WORDS, read_amount, share_units
 from .candidate import Candidate
 from .context import add_bound, add_counted, add_periods, add_rate
 from .dates import DATE_WORDS, read_date
 from .movement import add_movement
-from .names import is_in_code, is_name, list_number
+from .names import is_in_code, is_name, list_number, mark_if_age
 from .numbers import is_digits
 from .ratios import RATIO_WORDS, multiply_if_times, read_fraction, read_rank, read_ratio
 from .relative import RELATIVE_WORDS, place_if_ago, read_relative, read_time, widen_date
