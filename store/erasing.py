@@ -1,19 +1,18 @@
 """A SQLite file from which deleted rows really go."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .backends.sqlite import BUSY_SECONDS, Database
+from .backends.sqlite import BUSY_SECONDS, Database, Layout
 
 _WAIT_FOR_READERS_MS = 500
 
 
 class ErasingDatabase(Database):
-    def __init__(self, path: Path, version: int, schema: Sequence[str], cache_bytes: int = 2**21) -> None:
+    def __init__(self, path: Path, layout: Layout, cache_bytes: int = 2**21) -> None:
         with suppress(OSError):  # which `Database` then meets, and explains
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds posts and alerts' secrets
-        super().__init__(path, version, schema)
+        super().__init__(path, layout)
         with self._explaining_faults():
             self._connection.execute("PRAGMA secure_delete = ON")
             self._connection.execute(f"PRAGMA cache_size = -{cache_bytes // 1024}")

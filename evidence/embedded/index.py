@@ -19,7 +19,7 @@ _QUERIES_AT_ONCE = 64  # bounds the matrix of cosines
 class EmbeddedIndex:
     def __init__(self, folder: Path | str, *, exact_limit: int = EXACT_LIMIT) -> None:
         folder = Path(folder)
-        self._database = Database(folder / "evidence.db", rows.FORMAT, rows.SCHEMA, rows.PAGE_BYTES)
+        self._database = Database(folder / "evidence.db", rows.LAYOUT)
         self.series = EmbeddedSeries(folder)
         self._words = {kind: WordSearch(folder, fact_checks=kind) for kind in _KINDS}
         self._vectors = {

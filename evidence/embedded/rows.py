@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...schemas import Evidence
+from ...store.backends.sqlite import Layout
 from ..index import Entry, Vectors
 
 FORMAT = 1
@@ -30,6 +31,7 @@ SCHEMA = (
         INSERT INTO removals SELECT counter, old.number, old.fact_check FROM state;
     END""",
 )
+LAYOUT = Layout(FORMAT, SCHEMA, page_bytes=PAGE_BYTES)
 SELECT = "SELECT number, key, collection, evidence, vector FROM entries"
 VECTORS = "SELECT number, vector FROM entries WHERE number IN"
 UNPARSED = "key, collection, CAST(evidence AS BLOB), vector"

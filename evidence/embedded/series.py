@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...store.backends.sqlite import Database
+from ...store.backends.sqlite import Database, Layout
 from ..statistics.series import Heading, Series
 
 FORMAT = 1
@@ -53,7 +53,7 @@ class EmbeddedSeries:
 
     def _opened(self) -> Database:
         with self._opening:
-            self._database = self._database or Database(self._path, FORMAT, _SCHEMA)
+            self._database = self._database or Database(self._path, Layout(FORMAT, _SCHEMA))
             return self._database
 
     def _column(self, query: str, *values: str) -> list[Any]:

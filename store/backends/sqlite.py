@@ -1,15 +1,19 @@
 """A versioned SQLite file that threads and processes can share."""
 
+import logging
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from ...schemas import SetupError, UnavailableError
+from .migrations import Migration, failed, steps
 
 BUSY_SECONDS = 60
 _PASSING_FAULTS = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PROTOCOL}
@@ -22,11 +26,27 @@ _LASTING_FAULTS = {
 }
 
 
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A file's current format, and the way to it from older ones."""
+
+    format: int
+    schema: Sequence[str]
+    migrations: Sequence[Migration] = ()
+    # Fills the new, empty tables (the second connection) from the old file. If None, `sql` alters the old.
+    refill: Callable[[sqlite3.Connection, sqlite3.Connection, Sequence[Migration]], None] | None = None
+    lacks_columns: Callable[[sqlite3.Connection], bool] = lambda _: False  # if so, it is filled again
+    page_bytes: int = 4096
+
+
 class Database:
     """In write-ahead mode: any number of processes read while one writes."""
 
-    def __init__(self, path: Path, version: int, schema: Sequence[str], page_bytes: int = 4096) -> None:
-        self.path = path
+    def __init__(self, path: Path, layout: Layout) -> None:
+        self.path, self._layout = path, layout
         self._lock = threading.RLock()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -37,8 +57,8 @@ class Database:
                 path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             try:
-                self._connection.execute(f"PRAGMA page_size = {page_bytes}")  # of a new file only
-                self._prepare(version, schema)
+                self._connection.execute(f"PRAGMA page_size = {layout.page_bytes}")  # of a new file only
+                self._prepare()
             except BaseException:
                 self._connection.close()
                 raise
@@ -55,22 +75,60 @@ class Database:
         with self._lock:
             self._connection.close()
 
-    def _prepare(self, version: int, schema: Sequence[str]) -> None:
-        found = self._version()
-        if found > version:
-            raise SetupError(
-                f"{self.path} has format {found}, and this claimstream reads up to {version}. "
-                "Upgrade claimstream, or use another home folder."
-            )
+    def _prepare(self) -> None:
+        self._refuse_newer()
         self._use_write_ahead_log()
         self._connection.execute("PRAGMA synchronous = FULL")
         self._connection.execute("PRAGMA secure_delete = FAST")
-        if found == 0:
-            with self.writing() as connection:
+        if self._version() == 0:
+            with self.writing():
                 if self._version() == 0:  # another process may have got here first
-                    for statement in schema:
-                        connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {version}")
+                    self._execute(self._layout.schema)
+        copy = self.path.with_name(f"{self.path.name}.before-migration")
+        if self._is_outdated() or copy.exists():
+            # Not SQLite's lock alone: others must wait for as long as a migration takes.
+            with FileLock(self.path.with_name(f"{self.path.name}.lock")):
+                if self._is_outdated():
+                    self._migrate(copy)
+                copy.unlink(missing_ok=True)
+
+    def _is_outdated(self) -> bool:
+        return self._version() < self._layout.format or self._layout.lacks_columns(self._connection)
+
+    def _migrate(self, copy: Path) -> None:
+        """In one transaction, so a kill leaves the old format."""
+        layout = self._layout
+        due = steps(layout.migrations, self._version(), layout.format, str(self.path))
+        log.info("Migrating %s to format %d", self.path, layout.format)
+        self._connection.execute("PRAGMA secure_delete = ON")
+        for leftover in (copy, Path(f"{copy}-journal")):
+            leftover.unlink(missing_ok=True)
+        with self.writing() as connection, closing(sqlite3.connect(copy)) as old:
+            with closing(sqlite3.connect(self.path)) as reader:  # a connection that writes cannot be copied
+                reader.backup(old)
+            old.execute("PRAGMA journal_mode = DELETE")
+            if not layout.refill:
+                self._execute([statement for migration in due for statement in migration.sql])
+                return
+            tables = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY sql NOT LIKE '%VIRTUAL%'"
+            drops = [f'DROP TABLE IF EXISTS "{name}"' for (name,) in old.execute(tables)]
+            self._execute([*drops, *layout.schema])
+            try:
+                layout.refill(old, connection, due)
+            except (ValueError, LookupError, TypeError) as error:
+                raise failed(str(self.path), layout.format, error) from error
+
+    def _execute(self, statements: Sequence[str]) -> None:
+        """Those that give the file its current format."""
+        for statement in (*statements, f"PRAGMA user_version = {self._layout.format}"):
+            self._connection.execute(statement)
+
+    def _refuse_newer(self) -> None:
+        if (found := self._version()) > self._layout.format:
+            raise SetupError(
+                f"{self.path} has format {found}, and this claimstream reads up to {self._layout.format}. "
+                "Upgrade claimstream, or use another home folder."
+            )
 
     def _version(self) -> int:
         return int(self._connection.execute("PRAGMA user_version").fetchone()[0])
@@ -90,6 +148,7 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explaining_faults(), self._connection:
             self._connection.execute(begin)
+            self._refuse_newer()  # a later release may have migrated it meanwhile
             yield self._connection
 
     @contextmanager
@@ -106,6 +165,17 @@ class Database:
 
 def _code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def columns_of(connection: sqlite3.Connection, table: str) -> list[str]:
+    return [name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+
+
+def copy_table(old: sqlite3.Connection, new: sqlite3.Connection, table: str) -> None:
+    """Columns that the old table lacks take their defaults."""
+    columns = columns_of(old, table)
+    names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+    new.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", old.execute(f"SELECT * FROM {table}"))
 
 
 def select_in(

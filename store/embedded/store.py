@@ -21,9 +21,7 @@ _FOR_EVER = 2**62
 
 class EmbeddedStore(Store):
     def __init__(self, folder: Path | str) -> None:
-        self._database = ErasingDatabase(
-            Path(folder) / "store.db", tables.FORMAT, tables.SCHEMA, _CACHE_BYTES
-        )
+        self._database = ErasingDatabase(Path(folder) / "store.db", tables.LAYOUT, _CACHE_BYTES)
 
     def get_verdicts(self, ids: Sequence[str]) -> dict[str, Verdict]:
         with self._database.reading() as connection:
@@ -112,13 +110,13 @@ class EmbeddedStore(Store):
         by_digest = {digest(key): key for key in keys}
         with self._database.reading() as connection:
             found = select_in(connection, "SELECT key, floor FROM floors WHERE key IN", list(by_digest))
-            return {by_digest[key]: floor for key, floor in found}
+            return {by_digest[key]: tombstone for key, tombstone in found}
 
     def _raise_tombstones(self, tombstones: Mapping[str, int]) -> None:
         self._write(
             "INSERT INTO floors VALUES (?, ?, ?) "
             "ON CONFLICT DO UPDATE SET floor = excluded.floor, at = excluded.at WHERE excluded.floor > floor",
-            [(digest(key), floor, microseconds(now())) for key, floor in tombstones.items()],
+            [(digest(key), tombstone, microseconds(now())) for key, tombstone in tombstones.items()],
         )
 
     def _write_dead_letters(self, letters: Sequence[DeadLetter]) -> None:

@@ -2,21 +2,23 @@
 
 `claims` is narrow, so that it can be scanned; `records` has the whole verdicts; `tallies` has their counts by
 hour, so that charts need no scan. `words` indexes digests of words, because FTS5 keeps a removed row's
-terms until it next merges.
+terms until it next merges. `floors` holds the tombstones.
 """
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 
 from ...schemas import Verdict
-from ..backends.sqlite import select_in
+from ..backends.migrations import Migration
+from ..backends.sqlite import Layout, copy_table, select_in
+from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
 from ..times import HOUR
 
-FORMAT = 1
 TALLIED = ("verdict", "method", "source", "reviewed", "triage")
 
 _KIND = ", ".join(TALLIED)
@@ -115,3 +117,17 @@ def write(connection: sqlite3.Connection, verdicts: Sequence[Verdict], held: Map
 
 def _searched(verdict: Verdict) -> object:
     return verdict.text, verdict.author, verdict.speaker
+
+
+def _refill(old: sqlite3.Connection, new: sqlite3.Connection, migrations: Sequence[Migration]) -> None:
+    for table in ("floors", "receipts", "dead_letters"):
+        copy_table(old, new, table)
+    records = old.execute("SELECT record FROM records ORDER BY n")
+    while page := records.fetchmany(1_000):
+        by_id = {
+            each.id: each for (text,) in page for each in migrated_verdicts(migrations, json.loads(text))
+        }
+        write(new, list(by_id.values()), read(new, "id", list(by_id)))
+
+
+LAYOUT = Layout(VERDICT_FORMAT, SCHEMA, VERDICT_MIGRATIONS, _refill)

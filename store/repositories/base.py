@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
+from ..backends.migrations import Json, Migration, migrated
 from ..times import microseconds
 
 T = TypeVar("T", bound=BaseModel)
@@ -26,6 +27,10 @@ class RecordKind(Generic[T]):
     model: type[T]
     keywords: tuple[str, ...] = ()  # each a string, or None
     numbers: tuple[str, ...] = ()  # each a number or a time, or None
+    migrations: tuple[Migration, ...] = ()  # one for each format after the first
+
+    def migrated(self, migrations: Sequence[Migration], id_: str, record: Json) -> dict[str, T]:
+        return {id_: self.model.model_validate(new) for id_, new in migrated(migrations, id_, record).items()}
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..backends.sqlite import select_in
+from ..backends.migrations import Migration
+from ..backends.sqlite import Layout, columns_of, select_in
 from ..erasing import ErasingDatabase
 from .base import EVERYTHING, MAX_FOUND, Change, Query, RecordKind, Repository, T, as_number
 
@@ -21,7 +22,8 @@ class EmbeddedRepository(Repository[T]):
             f"CREATE TABLE records ({columns})",
             *(f"CREATE INDEX records_{column} ON records ({column})" for column in self._columns.values()),
         ]
-        self._database = ErasingDatabase(folder / f"{kind.name}.db", kind.format, schema)
+        layout = Layout(kind.format, schema, kind.migrations, self._refill, self._lacks_columns)
+        self._database = ErasingDatabase(folder / f"{kind.name}.db", layout)
 
     def get(self, ids: Sequence[str]) -> dict[str, T]:
         with self._database.reading() as connection:
@@ -35,10 +37,7 @@ class EmbeddedRepository(Repository[T]):
             connection.executemany(
                 "DELETE FROM records WHERE id = ?", [(id_,) for id_, new in written.items() if new is None]
             )
-            connection.executemany(
-                f"REPLACE INTO records VALUES (?, ?{', ?' * len(self._columns)})",
-                [self._row(id_, new) for id_, new in written.items() if new is not None],
-            )
+            self._write(connection, written)
         if any(new is None for new in written.values()):
             self.erase()
         return written
@@ -86,6 +85,20 @@ class EmbeddedRepository(Repository[T]):
     def _read(self, connection: sqlite3.Connection, ids: Sequence[str]) -> dict[str, T]:
         found = select_in(connection, "SELECT id, record FROM records WHERE id IN", list(ids))
         return {id_: self._kind.model.model_validate_json(record) for id_, record in found}
+
+    def _write(self, connection: sqlite3.Connection, records: Mapping[str, T | None]) -> None:
+        columns = ["id", "record", *self._columns.values()]
+        connection.executemany(
+            f"REPLACE INTO records ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+            [self._row(id_, new) for id_, new in records.items() if new is not None],
+        )
+
+    def _refill(self, old: sqlite3.Connection, new: sqlite3.Connection, steps: Sequence[Migration]) -> None:
+        for id_, record in old.execute("SELECT id, record FROM records ORDER BY id"):
+            self._write(new, self._kind.migrated(steps, id_, json.loads(record)))
+
+    def _lacks_columns(self, connection: sqlite3.Connection) -> bool:
+        return not set(self._columns.values()) <= set(columns_of(connection, "records"))
 
     def _row(self, id_: str, record: T) -> tuple[object, ...]:
         keywords = (getattr(record, name) for name in self._kind.keywords)

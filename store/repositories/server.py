@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...schemas import UnavailableError
+from ..backends.migrations import Migration
 from ..backends.server import Connection
 from ..backends.server.dialects import Json
 from ..backends.server.table import Definition, Table, Write
@@ -18,7 +19,10 @@ class ServerRepository(Repository[T]):
             **{name: {"type": "keyword"} for name in ("id", *kind.keywords)},
             **{name: {"type": "double"} for name in kind.numbers},
         }
-        self._table = Table(connection, lambda _: Definition(kind.name, kind.format, properties))
+        definition = Definition(
+            kind.name, kind.format, properties, migrations=kind.migrations, refill=self._refilled
+        )
+        self._table = Table(connection, lambda _: definition)
 
     def get(self, ids: Sequence[str]) -> dict[str, T]:
         return {id_: self._record(document) for id_, document in self._table.get(ids).items()}
@@ -68,13 +72,19 @@ class ServerRepository(Repository[T]):
     def _write(self, id_: str, record: T | None, held: Json | None) -> Write:
         if record is None:
             return Write("delete", id_, if_still=held)
-        document = {
+        return Write("index" if held else "create", id_, self._document(id_, record), if_still=held)
+
+    def _refilled(self, steps: Sequence[Migration], id_: str, document: Json) -> dict[str, Json]:
+        records = self._kind.migrated(steps, id_, document["record"])
+        return {id_: self._document(id_, record) for id_, record in records.items()}
+
+    def _document(self, id_: str, record: T) -> Json:
+        return {
             **{name: getattr(record, name) for name in self._kind.keywords},
             **{name: as_number(getattr(record, name)) for name in self._kind.numbers},
             "id": id_,
             "record": record.model_dump(mode="json"),
         }
-        return Write("index" if held else "create", id_, document, if_still=held)
 
 
 def _filter(query: Query) -> Json:

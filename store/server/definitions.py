@@ -1,8 +1,12 @@
 """The store's indices. A document is the whole record; the fields here are those that can be searched."""
 
+from collections.abc import Sequence
+
 from ...schemas import Verdict
+from ..backends.migrations import Migration
 from ..backends.server.dialects import Json
 from ..backends.server.table import Definition
+from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8_000}
@@ -14,10 +18,15 @@ _LONG = {"type": "long"}
 _EVIDENCE = {**dict.fromkeys(("id", "url", "publisher", "rating"), _KEYWORD), "title": _TEXT_AND_KEYWORD}
 _EXPUNGE_ALL = {"merge.policy.expunge_deletes_allowed": 0}  # by default, a tenth of a segment may stay
 
+
+def _refilled(migrations: Sequence[Migration], _: str, document: Json) -> dict[str, Json]:
+    return {each.id: verdict_document(each) for each in migrated_verdicts(migrations, document)}
+
+
 # `micros` is the record's time in microseconds, for ordering: a date field keeps only milliseconds.
 VERDICTS = Definition(
     "verdicts",
-    1,
+    VERDICT_FORMAT,
     {
         **dict.fromkeys(("id", "post_id", "post_key", "verdict", "method", "narrative_id"), _KEYWORD),
         **dict.fromkeys(("source", "author", "author_id", "url", "speaker", "recording", "place"), _KEYWORD),
@@ -40,6 +49,8 @@ VERDICTS = Definition(
         },
     },
     _EXPUNGE_ALL,
+    migrations=VERDICT_MIGRATIONS,
+    refill=_refilled,
 )
 
 # For each deleted or edited post and each deleted account, under the digest of its key.

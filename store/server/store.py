@@ -121,7 +121,7 @@ class ServerStore(Store):
         }
 
     def _raise_tombstones(self, tombstones: Mapping[str, int]) -> None:
-        by_id = {digest(key): floor for key, floor in tombstones.items()}
+        by_id = {digest(key): tombstone for key, tombstone in tombstones.items()}
 
         def write(id_: str, found: Json | None) -> Write | None:
             if found and found["_source"]["floor"] >= by_id[id_]:

@@ -1,6 +1,8 @@
 """One of our indices: a versioned mapping behind an alias, and reads and writes that are whole or fail."""
 
 import json
+import logging
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,12 +11,16 @@ from typing import Literal
 from tenacity import retry_if_result
 
 from ....schemas import BadRecordError, SetupError, UnavailableError
+from ..migrations import Migration, failed, steps
+from . import rebuilding
 from .connection import Connection, is_passing
 from .dialects import Dialect, Json
 
 MAX_BULK_BYTES = 5_000_000
 # One shard keeps one set of word statistics. The replica comes by itself when there is a second node.
 _SETTINGS = {"number_of_shards": 1, "auto_expand_replicas": "0-1"}
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,9 @@ class Definition:
     properties: Json
     settings: Json = field(default_factory=dict)
     left_out_of_source: Sequence[str] = ()
+    migrations: Sequence[Migration] = ()
+    # From an old document and its id, which is also its field `id`, to the new documents by id.
+    refill: Callable[[Sequence[Migration], str, Json], dict[str, Json]] | None = None
 
 
 @dataclass(frozen=True)
@@ -54,26 +63,36 @@ class Table:
     def alias(self) -> str:
         definition = self._define(self._connection.dialect)
         alias = f"{self._connection.prefix}-{definition.name}"
-        found = self._connection.request("GET", f"/{alias}/_mapping", allow="index_not_found_exception")
-        if "error" in found:
-            self._create(alias, definition)
-            found = self._connection.request("GET", f"/{alias}/_mapping")
-        for name, index in found.items():
-            stored = index["mappings"].get("_meta", {}).get("claimstream_format")
-            if stored is None or name == alias:
-                raise SetupError(
-                    f"The index {name} was not made by claimstream. Choose another search_prefix."
-                )
-            if stored > definition.format:
-                raise SetupError(
-                    f"The index {name} has format {stored}, and this claimstream reads up to "
-                    f"{definition.format}. Upgrade claimstream, or choose another search_prefix."
-                )
+        if "error" in self._connection.request(
+            "GET", f"/{alias}/_mapping", allow="index_not_found_exception"
+        ):
+            self._create(f"{alias}-v{definition.format}", alias, definition)
+        name, mappings = self._behind(alias)
+        stored = mappings.get("_meta", {}).get("claimstream_format")
+        if stored is None or name == alias:
+            raise SetupError(f"The index {name} was not made by claimstream. Choose another search_prefix.")
+        if stored > definition.format:
+            raise SetupError(
+                f"The index {name} has format {stored}, and this claimstream reads up to "
+                f"{definition.format}. Upgrade claimstream, or choose another search_prefix."
+            )
+        lacks_fields = definition.refill and definition.properties.keys() - mappings.get("properties", {})
+        if stored < definition.format or lacks_fields:
+            self._migrate(alias, name, mappings["_meta"], definition)
         return alias
 
+    def index(self) -> tuple[str, Json]:
+        """The name and mappings of the index that is behind the alias now."""
+        return self._behind(self.alias)
+
     def notes(self) -> Json:
-        (index,) = self._connection.request("GET", f"/{self.alias}/_mapping").values()
-        return dict(index["mappings"]["_meta"])
+        return dict(self.index()[1]["_meta"])
+
+    def draft(self, definition: Definition, tag: str, notes: Json) -> tuple[str, "Table"]:
+        """An index that can take this one's place. One that was begun under the same tag is kept."""
+        name = f"{self._connection.prefix}-{definition.name}-v{definition.format}-{tag}"
+        self._create(name, f"{name}-{rebuilding.DRAFT}", definition, notes)
+        return name, self._at(f"{name}-{rebuilding.DRAFT}")
 
     def set_notes(self, notes: Json) -> None:
         self._connection.request("PUT", f"/{self.alias}/_mapping", {"_meta": notes})
@@ -158,15 +177,52 @@ class Table:
         if shards["failed"] or not shards["successful"]:
             raise UnavailableError(f"The index {self.alias} cannot be read now: a shard is down.")
 
-    def _create(self, alias: str, definition: Definition) -> None:
+    def _behind(self, alias: str) -> tuple[str, Json]:
+        found = self._connection.request("GET", f"/{alias}/_mapping")
+        if len(found) != 1:
+            raise SetupError(f"{alias} must name one index, and names {len(found)}: {', '.join(found)}.")
+        ((name, index),) = found.items()
+        return name, index["mappings"]
+
+    def _at(self, alias: str) -> "Table":
+        table = Table(self._connection, self._define)
+        table.alias = alias
+        return table
+
+    def _migrate(self, alias: str, old: str, notes: Json, definition: Definition) -> None:
+        due = steps(definition.migrations, notes["claimstream_format"], definition.format, f"The index {old}")
+        assert definition.refill, "a definition with migrations needs a refill"
+        log.info("Migrating the index %s to format %d", old, definition.format)
+        name, draft = self.draft(definition, secrets.token_hex(4), notes)
+        try:
+            rebuilding.freeze(self._connection, old)
+            source = self._at(old)
+            source.refresh()
+            for page in source.pages({"match_all": {}}, ["id"], 500):
+                documents: dict[str, Json] = {}
+                for hit in page:
+                    documents |= definition.refill(due, hit["_id"], hit["_source"])
+                draft.write([Write("index", *pair) for pair in documents.items()])
+            draft.refresh()
+            rebuilding.swap(self._connection, alias, old, name)
+        except (SetupError, UnavailableError, ValueError, LookupError, TypeError) as error:
+            standing, _ = self._behind(alias)
+            if standing != name and (standing != old or not isinstance(error, UnavailableError)):
+                rebuilding.discard(self._connection, name)  # unless a swap that timed out may yet happen
+            if standing != old:
+                return  # another process was first
+            if isinstance(error, SetupError | UnavailableError):
+                raise
+            raise failed(f"The index {old}", definition.format, error) from error
+
+    def _create(self, name: str, alias: str, definition: Definition, notes: Json | None = None) -> None:
         mappings = {
             "dynamic": False,
-            "_meta": {"claimstream_format": definition.format},
+            "_meta": (notes or {}) | {"claimstream_format": definition.format},
             "_source": {"excludes": list(definition.left_out_of_source)},
             "properties": definition.properties,
         }
         body = {"settings": _SETTINGS | definition.settings, "mappings": mappings, "aliases": {alias: {}}}
-        name = f"{alias}-v{definition.format}"
         try:
             self._connection.request("PUT", f"/{name}", body, allow="resource_already_exists_exception")
         except SetupError as error:

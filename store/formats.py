@@ -1,0 +1,13 @@
+"""The format of stored verdicts, which both back ends share. docs/storage.md says how to change it."""
+
+from collections.abc import Sequence
+
+from ..schemas import Verdict
+from .backends.migrations import Json, Migration, migrated
+
+VERDICT_MIGRATIONS: tuple[Migration, ...] = ()
+VERDICT_FORMAT = 1 + len(VERDICT_MIGRATIONS)
+
+
+def migrated_verdicts(migrations: Sequence[Migration], record: Json) -> list[Verdict]:
+    return [Verdict.model_validate(new) for new in migrated(migrations, record["id"], record).values()]
