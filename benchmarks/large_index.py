@@ -26,7 +26,7 @@ from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.index import Entry, Vectors
 from claimstream.evidence.ingest import BATCH
 from claimstream.evidence.retrieval import Retriever
-from claimstream.models.encoder import Encoder
+from claimstream.models.encoder import DIMENSIONS, Encoder
 from claimstream.schemas import Evidence
 
 from .made_up_passages import Writer
@@ -52,7 +52,7 @@ def build(folder: Path, size: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     writer, seconds = Writer(seed=0), 0.0
     with closing(EmbeddedIndex(folder)) as index:
-        index.use_encoder(Encoder.name)
+        index.use_encoder(Encoder.name, DIMENSIONS)
         for start in range(0, size, BATCH):
             rows = zip(map(str, range(start, size)), *writer.passages(BATCH), strict=False)
             entries = [

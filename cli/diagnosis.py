@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..files.cache import cache_dir
+from ..models.by_name import full_name
 from ..models.detection import load_detector
 from ..models.detection.manifest import Style, TaskName, read_manifest
 from ..models.detection.methods import detector_folder
@@ -163,7 +164,10 @@ def _no_evidence(name: str) -> Check:
 def _evidence(resources: Resources, name: str) -> Check:
     if not (collections := resources.index.collections()):
         return _no_evidence(name)
-    resources.index.use_encoder(Encoder.name)
+    stored, wanted = resources.index.encoding(), full_name(resources.settings.encoder, ENCODER)
+    if stored and stored.encoder != wanted:
+        detail = f"It was indexed with the encoder {stored}, and the settings name {wanted}"
+        return Check(name, "fault", detail, "claimstream evidence reindex")
     passages = counted(sum(each.passages for each in collections), "passage")
     fact_checks = counted(sum(each.fact_checks for each in collections), "fact-check")
     series = sum(each.series for each in collections)

@@ -1,4 +1,4 @@
-"""`claimstream evidence`: add, fetch, list, search and remove."""
+"""`claimstream evidence`: add, fetch, list, search, remove and reindex."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -165,6 +165,16 @@ def remove(
         removed = [_remove(resources.index, name) for name in names]
     if not all(removed):
         raise typer.Exit(EXIT_REJECTED if any(removed) else EXIT_COULD_NOT_RUN)
+
+
+@app.command()
+def reindex(home: Home = None) -> None:
+    """Encode the evidence again, after the encoder setting has changed. If it is stopped, it resumes."""
+    from .reindexing import reindex_and_report
+
+    with _resources(home) as resources:
+        if not reindex_and_report(resources):
+            note(f"Nothing to encode: the evidence suits {safe(resources.encoder.name)}.")
 
 
 def _remove(index: "EvidenceIndex", name: str) -> bool:

@@ -1,8 +1,8 @@
 """What an evidence index does, whichever back end holds it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from ..schemas import Evidence, SetupError
 from .statistics.series import SeriesStore
 
 Vectors = NDArray[np.float32]  # one row of unit length for each text
+UNENCODED: Vectors = np.empty(0, np.float32)  # the vector of a passage that is indexed by words alone
+Progress = Callable[[int, int], None]  # how many are done, and of how many
 SCORE_DIGITS = 4  # of BM25 scores: the last bits of a sum depend on the order of its terms
 
 
@@ -22,6 +24,11 @@ class Entry:
     collection: str  # the name of the import that brought it
     evidence: Evidence
     vector: Vectors
+
+    @property
+    def is_encoded(self) -> bool:
+        """If not, `Retriever.encoded` gives it its vector."""
+        return len(self.vector) > 0
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,9 @@ class TextEncoder(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def dimensions(self) -> int: ...
+
     def encode(self, texts: Sequence[str], /) -> Vectors: ...
 
 
@@ -62,11 +72,23 @@ def best(scored: Iterable[tuple[Entry, float]], k: int) -> list[tuple[Entry, flo
     return sorted(scored, key=lambda pair: (-pair[1], pair[0].key))[:k]
 
 
-def other_encoder(stored: str, wanted: str) -> SetupError:
-    return SetupError(
-        f"The evidence was indexed with the encoder {stored}, and its vectors mean nothing to {wanted}. "
-        "Remove it with `claimstream evidence remove` and add it again."
-    )
+class Encoding(NamedTuple):
+    encoder: str
+    dimensions: int
+
+    def __str__(self) -> str:
+        return f"{self.encoder} ({self.dimensions} dimensions)"
+
+
+class OtherEncoderError(SetupError):
+    """`EvidenceIndex.reindex` mends it."""
+
+    @classmethod
+    def between(cls, stored: Encoding, wanted: Encoding) -> Self:
+        return cls(
+            f"The evidence was indexed with the encoder {stored}, and its vectors mean nothing to {wanted}.\n"
+            f"Run `claimstream evidence reindex`, or set `encoder` to {stored.encoder} and start again."
+        )
 
 
 class EvidenceIndex(Protocol):
@@ -77,8 +99,19 @@ class EvidenceIndex(Protocol):
         """No search finds them, but they count in `collections`, `remove_collection` and `revision`."""
         ...
 
-    def use_encoder(self, name: str) -> None:
-        """Record which encoder makes the vectors. A `SetupError` if the index holds another's."""
+    def encoding(self) -> Encoding | None:
+        """What made its vectors. None if it holds none."""
+        ...
+
+    def use_encoder(self, name: str, dimensions: int) -> None:
+        """Record what makes the vectors. An `OtherEncoderError` if the index holds, or later gets, others."""
+        ...
+
+    def reindex(self, encoder: TextEncoder, on_progress: Progress | None = None) -> int:
+        """Make the vectors again if another encoder made them, and return how many.
+
+        The index goes on with the old ones until all are made. If this is stopped, the next call resumes.
+        """
         ...
 
     def put(self, entries: Sequence[Entry]) -> None:
@@ -92,6 +125,10 @@ class EvidenceIndex(Protocol):
     def remove(self, keys: Sequence[str]) -> int: ...
 
     def remove_collection(self, name: str) -> int: ...
+
+    def removed(self, ids: Sequence[str]) -> set[str]:
+        """Those under which a passage, fact-check or series was ever removed. A loss is not a removal."""
+        ...
 
     def collections(self) -> list[Collection]: ...
 

@@ -13,11 +13,14 @@ from typing import NamedTuple, Self
 
 from ..schemas import Evidence
 from ..schemas.base import digest
-from .index import Entry, EvidenceIndex, TextEncoder
+from .index import UNENCODED, Entry, EvidenceIndex, TextEncoder
 from .passages import encoded_text, split_document
 
 BATCH = 256
 BATCH_CHARS = 200_000
+_WORDS_ONLY_SHARE = 16  # so many documents that are not encoded count as one, since commits are then the cost
+
+WordsOnly = Callable[[Evidence], bool]
 
 
 class Counts(NamedTuple):
@@ -49,12 +52,22 @@ def add_evidence(
     documents: Iterable[Evidence],
     collection: str,
     on_progress: Callable[[int], None] | None = None,
+    *,
+    words_only: bool | WordsOnly = False,
 ) -> Counts:
-    """After each batch, `on_progress` is given the number of documents that were in it."""
-    index.use_encoder(encoder.name)
+    """After each batch, `on_progress` is given the number of documents that were in it.
+
+    `words_only` says, of all passages or of each, that it is not to be encoded. A fact-check always is,
+    because the filters know it by its vector.
+    """
+
+    def stays_words(document: Evidence) -> bool:
+        return not document.is_fact_check and (words_only(document) if callable(words_only) else words_only)
+
+    index.use_encoder(encoder.name, encoder.dimensions)
     with closing(sqlite3.connect("")) as notes:  # a temporary file, which spills to disk as it grows
-        run = _Import(index, encoder, collection, notes)
-        for batch in _batches(documents):
+        run = _Import(index, encoder, collection, notes, stays_words)
+        for batch in _batches(documents, stays_words):
             run.add(batch)
             if on_progress:
                 on_progress(len(batch))
@@ -63,10 +76,16 @@ def add_evidence(
 
 class _Import:
     def __init__(
-        self, index: EvidenceIndex, encoder: TextEncoder, collection: str, notes: sqlite3.Connection
+        self,
+        index: EvidenceIndex,
+        encoder: TextEncoder,
+        collection: str,
+        notes: sqlite3.Connection,
+        words_only: WordsOnly,
     ) -> None:
+        self._words_only = words_only
         self._index, self._encoder, self._collection, self._notes = index, encoder, collection, notes
-        self._written = self._unchanged = 0
+        self._written = self._unchanged = self._newly_encoded = 0
         notes.execute("CREATE TABLE seen (document TEXT PRIMARY KEY) WITHOUT ROWID")
         notes.execute("CREATE TABLE superseded (key TEXT PRIMARY KEY, document TEXT, successor TEXT)")
 
@@ -89,6 +108,7 @@ class _Import:
         while page := keys.fetchmany(5_000):
             self._index.remove([key for (key,) in page])
         (replaced,) = self._notes.execute("SELECT count(DISTINCT successor) FROM superseded").fetchone()
+        replaced += self._newly_encoded
         return Counts(self._written - replaced, replaced, self._unchanged)
 
     def _consider(
@@ -98,8 +118,8 @@ class _Import:
         content, text = digest(document.model_dump_json(exclude_defaults=True)), digest(document.text)[:12]
         if not self._notes.execute("INSERT OR IGNORE INTO seen VALUES (?)", (content,)).rowcount:
             return []
-        own = [key for key, _ in namesakes if key.document == content]
-        is_whole = bool(own) and len(own) == own[0].passages
+        own = [(key, entry) for key, entry in namesakes if key.document == content]
+        is_whole = bool(own) and len(own) == own[0][0].passages
         self._notes.executemany(
             "INSERT INTO superseded VALUES (?, ?, ?) ON CONFLICT DO UPDATE "
             "SET successor = coalesce(successor, excluded.successor)",
@@ -109,8 +129,9 @@ class _Import:
                 if key.document != content and self._supersedes(document, entry, same_text=key.text == text)
             ],
         )
-        if is_whole:
+        if is_whole and (self._words_only(document) or all(entry.is_encoded for _, entry in own)):
             return []
+        self._newly_encoded += is_whole
         passages = split_document(document)
         return [(str(_Key(content, n, len(passages), text)), passage) for n, passage in enumerate(passages)]
 
@@ -124,11 +145,15 @@ class _Import:
         )
 
     def _write(self, passages: Sequence[tuple[str, Evidence]], stored: Sequence[Entry]) -> None:
-        known = {encoded_text(entry.evidence): entry.vector for entry in stored} if passages else {}
-        for start in range(0, len(passages), 2 * BATCH):
-            part = [
-                (key, passage, encoded_text(passage)) for key, passage in passages[start : start + 2 * BATCH]
-            ]
+        plain = [pair for pair in passages if self._words_only(pair[1])]
+        if plain:
+            self._index.put([Entry(key, self._collection, passage, UNENCODED) for key, passage in plain])
+        if len(plain) == len(passages):
+            return
+        known = {encoded_text(entry.evidence): entry.vector for entry in stored if entry.is_encoded}
+        others = [(key, each, encoded_text(each)) for key, each in passages if not self._words_only(each)]
+        for start in range(0, len(others), 2 * BATCH):
+            part = others[start : start + 2 * BATCH]
             missing = list(dict.fromkeys(text for _, _, text in part if text not in known))
             vectors = known | dict(
                 zip(missing, self._encoder.encode(missing) if missing else (), strict=True)
@@ -143,14 +168,15 @@ def _page(evidence: Evidence) -> str:
     return (evidence.url or "").partition("?oldid=")[0]
 
 
-def _batches(documents: Iterable[Evidence]) -> Iterator[list[Evidence]]:
+def _batches(documents: Iterable[Evidence], words_only: WordsOnly) -> Iterator[list[Evidence]]:
     batch: list[Evidence] = []
-    chars = 0
+    count = chars = 0.0
     for document in documents:
         batch.append(document)
-        chars += len(document.text)
-        if len(batch) >= BATCH or chars >= BATCH_CHARS:
+        weight = 1 / _WORDS_ONLY_SHARE if words_only(document) else 1
+        count, chars = count + weight, chars + weight * len(document.text)
+        if count >= BATCH or chars >= BATCH_CHARS:
             yield batch
-            batch, chars = [], 0
+            batch, count, chars = [], 0, 0
     if batch:
         yield batch

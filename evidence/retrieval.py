@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .index import Candidates, Entry, EvidenceIndex, TextEncoder, Vectors, cosines
+from .index import Candidates, Entry, EvidenceIndex, TextEncoder, Vectors, best, cosine, cosines
+from .passages import encoded_text
 
 RANK_CONSTANT = 60  # of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
 MIN_DEPTH = 20
@@ -30,12 +31,37 @@ class Retriever:
         if not queries or k < 1:
             return [[] for _ in queries]
         if not self._encoder_checked:
-            self._index.use_encoder(self._encoder.name)
+            self._index.use_encoder(self._encoder.name, self._encoder.dimensions)
             self._encoder_checked = True
         if vectors is None:
             vectors = self._encoder.encode(queries)
-        found = self._index.search(queries, vectors, max(k, MIN_DEPTH), fact_checks=fact_checks)
-        return [fuse(candidates, vector)[:k] for candidates, vector in zip(found, vectors, strict=True)]
+        depth = max(k, MIN_DEPTH)
+        found = self._index.search(queries, vectors, depth, fact_checks=fact_checks)
+        return [
+            fuse(self._with_meanings(candidates, vector, depth), vector)[:k]
+            for candidates, vector in zip(found, vectors, strict=True)
+        ]
+
+    def encoded(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The same entries, with vectors for those that were indexed by words alone."""
+        texts = [encoded_text(entry.evidence) for entry in entries if not entry.is_encoded]
+        vectors = iter(self._encoder.encode(texts) if texts else ())
+        return [
+            entry if entry.is_encoded else Entry(entry.key, entry.collection, entry.evidence, next(vectors))
+            for entry in entries
+        ]
+
+    def _with_meanings(self, found: Candidates, vector: Vectors, depth: int) -> Candidates:
+        """A hit that has only words takes the place by meaning that it would have had."""
+        late = {
+            each.key: each for each in self.encoded([hit for hit, _ in found.by_words if not hit.is_encoded])
+        }
+        if not late:
+            return found
+        return Candidates(
+            [(late.get(entry.key, entry), score) for entry, score in found.by_words],
+            best([*found.by_meaning, *((entry, cosine(entry, vector)) for entry in late.values())], depth),
+        )
 
 
 def fuse(candidates: Candidates, vector: Vectors) -> list[Hit]:

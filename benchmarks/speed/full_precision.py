@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from claimstream.lab.detection.network import load_pretrained
+from claimstream.models.encoder import DIMENSIONS
 from claimstream.models.hub import Pinned
 from claimstream.models.pretrained import ENCODER, ENTAILMENT
 
@@ -42,6 +43,7 @@ class _Model:
 
 class Encoder:
     name = ENCODER.source.name
+    dimensions = DIMENSIONS
 
     def __init__(self) -> None:
         self._model = _Model(AutoModel, ENCODER.source, batch_size=32)

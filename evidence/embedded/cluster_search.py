@@ -3,8 +3,6 @@
 import sqlite3
 from collections.abc import Iterable
 
-import numpy as np
-
 from ...store.backends.sqlite import select_in
 from ..index import Entry, Vectors
 from . import rows
@@ -32,11 +30,7 @@ class ClusterSearch:
         return [_rescored(connection, *each, k) for each in zip(shortlists, vectors, strict=True)]
 
     def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
-        statement = f"SELECT number, {rows.UNPARSED} FROM entries WHERE number IN"
-        return {
-            number: rows.LazyEntry(key, collection, json, np.frombuffer(vector, "<f4"))
-            for number, key, collection, json, vector in select_in(connection, statement, sorted(numbers))
-        }
+        return rows.lazy_entries(connection, numbers)
 
 
 def _rescored(connection: sqlite3.Connection, shortlist: list[int], vector: Vectors, k: int) -> list[int]:

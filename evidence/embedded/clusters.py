@@ -51,9 +51,8 @@ class Clusters:
             blobs += blob
         sample = np.frombuffer(blobs, "<f4").reshape(len(chosen), -1)
         faiss, dimensions = _faiss(), sample.shape[1]
-        index = faiss.index_factory(
-            dimensions, f"IVF{count},PQ{dimensions // 2}x4fs", faiss.METRIC_INNER_PRODUCT
-        )
+        parts = dimensions if dimensions % 2 else dimensions // 2
+        index = faiss.index_factory(dimensions, f"IVF{count},PQ{parts}x4fs", faiss.METRIC_INNER_PRODUCT)
         index.cp.min_points_per_centroid = index.pq.cp.min_points_per_centroid = 1  # or it prints advice
         index.train(sample)
         return cls(index, rows.position(connection)[1], 0)

@@ -1,7 +1,7 @@
 """Nearest vectors in an index of ordinary size: every row is kept in memory, and every vector is compared."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection
 from itertools import compress
 
 import numpy as np
@@ -48,10 +48,11 @@ class ExactSearch:
             return [[] for _ in vectors]
         return [[self._numbers[place] for place in highest(scores, k)] for scores in vectors @ self._matrix.T]
 
-    def entries(self, connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, Entry]:
+    def entries(self, connection: sqlite3.Connection, numbers: Collection[int]) -> dict[int, Entry]:
         places = [self._places[number] for number in numbers if number in self._places]
         vectors = self._matrix[places]  # a copy, or an entry that is kept would keep the whole matrix
-        return {
+        words_only = rows.lazy_entries(connection, (each for each in numbers if each not in self._places))
+        return words_only | {
             self._numbers[place]: rows.LazyEntry(*self._texts[place], vector)
             for place, vector in zip(places, vectors, strict=True)
         }
@@ -60,7 +61,7 @@ class ExactSearch:
 def highest(scores: Vectors, k: int) -> list[int]:
     """The places of the best `k`, and of those that tie with the last."""
     k = min(k, len(scores))
-    # The k-th best of a sample is a floor that leaves few scores to sort.
+    # The k-th best of a sample is a lower bound that leaves few scores to sort.
     sample = scores[: max(k, len(scores) // 8)]
     places = np.flatnonzero(scores >= np.partition(sample, -k)[-k] - _ROUNDING)
     places = places[np.argsort(-scores[places], kind="stable")[: k + MAX_TIES]]

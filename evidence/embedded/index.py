@@ -6,8 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...store.backends.sqlite import Database, select_in
-from ..index import Candidates, Collection, Entry, Vectors, best, cosines, other_encoder
-from . import rows
+from ..index import (
+    Candidates,
+    Collection,
+    Encoding,
+    Entry,
+    OtherEncoderError,
+    Progress,
+    TextEncoder,
+    Vectors,
+    best,
+    cosines,
+)
+from . import reindexing, rows
 from .series import EmbeddedSeries
 from .vector_search import EXACT_LIMIT, VectorSearch
 from .word_search import WordSearch
@@ -20,26 +31,43 @@ class EmbeddedIndex:
     def __init__(self, folder: Path | str, *, exact_limit: int = EXACT_LIMIT) -> None:
         folder = Path(folder)
         self._database = Database(folder / "evidence.db", rows.LAYOUT)
-        self.series = EmbeddedSeries(folder)
+        self.series = EmbeddedSeries(folder, self._record_removed_series)
+        self._in_use: Encoding | None = None
         self._words = {kind: WordSearch(folder, fact_checks=kind) for kind in _KINDS}
         self._vectors = {
             kind: VectorSearch(folder, fact_checks=kind, exact_limit=exact_limit) for kind in _KINDS
         }
 
-    def use_encoder(self, name: str) -> None:
+    def encoding(self) -> Encoding | None:
         with self._database.reading() as connection:
-            if connection.execute("SELECT encoder FROM state").fetchone()[0] == name:
-                return
-        with self._database.writing() as connection:
-            (stored,) = connection.execute("SELECT encoder FROM state").fetchone()
-            if stored not in (None, name) and connection.execute("SELECT 1 FROM entries LIMIT 1").fetchone():
-                raise other_encoder(stored, name)
-            connection.execute("UPDATE state SET encoder = ?", (name,))
+            return rows.encoding(connection) if rows.has_vectors(connection) else None
+
+    def use_encoder(self, name: str, dimensions: int) -> None:
+        wanted = Encoding(name, dimensions)
+        with self._database.reading() as connection:
+            stored = rows.encoding(connection)
+        if stored != wanted:
+            with self._database.writing() as connection:
+                if (
+                    (stored := rows.encoding(connection))
+                    and stored != wanted
+                    and rows.has_vectors(connection)
+                ):
+                    raise OtherEncoderError.between(stored, wanted)
+                connection.execute("UPDATE state SET encoder = ?, dimensions = ?", wanted)
+        self._in_use = wanted
+
+    def reindex(self, encoder: TextEncoder, on_progress: Progress | None = None) -> int:
+        count = reindexing.reindex(self._database, encoder, on_progress or (lambda *_: None))
+        self._in_use = Encoding(encoder.name, encoder.dimensions)
+        self._after_change()
+        return count
 
     def put(self, entries: Sequence[Entry]) -> None:
         by_key = {entry.key: entry for entry in entries}
         self._catch_up()  # before the counter moves on, while a folder that is ahead of it can be told
         with self._database.writing() as connection:
+            self._check_encoder(connection)
             connection.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in by_key])
             rows.insert(connection, list(by_key.values()))
         self._after_change()
@@ -55,6 +83,14 @@ class EmbeddedIndex:
     def remove_collection(self, name: str) -> int:
         series = [heading.key for heading in self.series.headings() if heading.collection == name]
         return self._remove("collection", [name]) + self.series.remove(series)
+
+    def removed(self, ids: Sequence[str]) -> set[str]:
+        with self._database.reading() as connection:
+            return {
+                id_
+                for table in ("removals", "removed_ids")
+                for (id_,) in select_in(connection, f"SELECT DISTINCT id FROM {table} WHERE id IN", list(ids))
+            }
 
     def collections(self) -> list[Collection]:
         query = "SELECT collection, sum(NOT fact_check), sum(fact_check) FROM entries GROUP BY 1"
@@ -107,6 +143,16 @@ class EmbeddedIndex:
         self.series.close()
         self._database.close()
 
+    def _check_encoder(self, connection: sqlite3.Connection) -> None:
+        """Another process may have reindexed since this one began."""
+        stored = rows.encoding(connection)
+        if self._in_use and stored and stored != self._in_use:
+            raise OtherEncoderError.between(stored, self._in_use)
+
+    def _record_removed_series(self, ids: Sequence[str]) -> None:
+        with self._database.writing() as connection:
+            connection.executemany("REPLACE INTO removed_ids VALUES (?)", [(id_,) for id_ in ids])
+
     def _remove(self, column: str, values: Sequence[str]) -> int:
         self._catch_up()
         with self._database.writing() as connection:
@@ -130,6 +176,7 @@ class EmbeddedIndex:
     def _search(
         self, connection: sqlite3.Connection, queries: Sequence[str], vectors: Vectors, k: int, kind: bool
     ) -> list[Candidates]:
+        self._check_encoder(connection)
         words, meaning = self._words[kind], self._vectors[kind].current(connection)
         found = []
         for start in range(0, len(queries), _QUERIES_AT_ONCE):

@@ -1,7 +1,7 @@
 """Series in the home folder: a row each, in a file that is made only for the first of them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ _STAMP = "UPDATE state SET stamp = lower(hex(randomblob(8)))"
 
 
 class EmbeddedSeries:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, record_removal: Callable[[Sequence[str]], None]) -> None:
+        self._record_removal = record_removal
         self._path = folder / "series.db"
         self._database: Database | None = None
         self._opening = threading.Lock()
@@ -38,6 +39,7 @@ class EmbeddedSeries:
     def remove(self, keys: Sequence[str]) -> int:
         if not keys:
             return 0
+        self._record_removal([each.id for each in self.headings() if each.key in keys])
         with self._opened().writing() as connection:
             removed = connection.executemany("DELETE FROM series WHERE key = ?", [(key,) for key in keys])
             if removed.rowcount:

@@ -39,6 +39,8 @@ class VectorSearch:
     def current(self, connection: sqlite3.Connection) -> ExactSearch | ClusterSearch:
         """The search that suits this view of the database, caught up with it."""
         if (position := rows.position(connection)) != self._position:
+            if self._position and (position[0] != self._position[0] or position[1] < self._position[1]):
+                self._search = ExactSearch(fact_checks=self._fact_checks)  # reindexed, or restored
             large = self._is_large(connection)
             if large and isinstance(self._search, ExactSearch):
                 self._search = ClusterSearch(self._file, fact_checks=self._fact_checks)

@@ -102,7 +102,7 @@ class WordSearch:
 
     def _apply(self, index: tantivy.Index, connection: sqlite3.Connection, done: int) -> None:
         removed = rows.removed_since(connection, self._fact_checks, done) if done else []
-        if not removed and not rows.added_since(connection, self._fact_checks, done, "1").fetchone():
+        if not removed and not rows.evidence_since(connection, self._fact_checks, done).fetchone():
             return
         try:
             writer = index.writer(heap_size=50_000_000, num_threads=1)
@@ -115,7 +115,7 @@ class WordSearch:
                 writer.delete_documents_by_query(
                     tantivy.Query.term_set_query(self._schema, "number", removed)
                 )
-            for number, evidence in rows.added_since(connection, self._fact_checks, done, "evidence"):
+            for number, evidence in rows.evidence_since(connection, self._fact_checks, done):
                 document = tantivy.Document()
                 document.add_integer("number", number)
                 document.add_text("terms", words.indexed_terms(Evidence.model_validate_json(evidence)))

@@ -1,73 +1,86 @@
 """The server back end of the evidence index."""
 
-import base64
-import secrets
-import time
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from ...models.encoder import DIMENSIONS
-from ...schemas import Evidence
+from ...schemas import SetupError, UnavailableError
 from ...schemas.base import digest
 from ...store.backends.server.connection import Connection
-from ...store.backends.server.dialects import Dialect, Json
-from ...store.backends.server.table import Definition, Table, Write
+from ...store.backends.server.dialects import Json
+from ...store.backends.server.table import Table, Write
 from ...text import words
-from ..index import SCORE_DIGITS, Candidates, Collection, Entry, Vectors, best, cosine, other_encoder
+from ..index import (
+    SCORE_DIGITS,
+    Candidates,
+    Collection,
+    Encoding,
+    Entry,
+    OtherEncoderError,
+    Progress,
+    TextEncoder,
+    Vectors,
+    best,
+    cosine,
+)
+from . import documents, reindexing
+from .documents import to_entry
 from .series import IS_SERIES, ServerSeries
 
-FORMAT = 1  # rises with `words.VERSION` too, since the terms are stored
 _SPARE = 5  # neighbours past the cut, so that exact cosines and keys decide it
-_KEYWORD = {"type": "keyword"}
-
-
-def _define(dialect: Dialect) -> Definition:
-    # Fields of their own give fact-checks and passages separate word statistics and separate vector graphs.
-    searched = {}
-    for kind in ("fact_check", "passage"):
-        searched[f"{kind}_terms"] = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
-        searched[f"{kind}_vector"] = dialect.vector_field(DIMENSIONS)
-    properties = {
-        "key": _KEYWORD,
-        "id_digest": _KEYWORD,
-        "collection": _KEYWORD,
-        "kind": _KEYWORD,
-        "stamp": {"type": "integer", "index": False},
-        "added": {"type": "long"},
-        "evidence": {"type": "object", "enabled": False},
-        "vector": {"type": "binary"},  # exact, and a third of the size of a list of numbers
-    }
-    return Definition("evidence", FORMAT, properties | searched, dialect.vector_settings(), list(searched))
 
 
 class ServerIndex:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._table = Table(connection, _define)
-        self.series = ServerSeries(self._table)
+        self._table = Table(connection, documents.definition)
+        self._removals = Table(connection, lambda _: documents.REMOVALS)
+        self.series = ServerSeries(self._table, self._delete)
+        self._in_use: Encoding | None = None
+        self._checked_index = ""  # the one that was behind the alias when the encoder was last checked
 
-    def use_encoder(self, name: str) -> None:
-        notes = self._table.notes()
-        if notes.get("encoder") != name:
-            if "encoder" in notes and self._table.count() > len(self.series.headings()):
-                raise other_encoder(notes["encoder"], name)
-            self._table.set_notes(notes | {"encoder": name})
+    def encoding(self) -> Encoding | None:
+        stored = documents.encoding_of(self._table.index()[1])
+        return stored if stored and self._table.count(documents.HAS_VECTOR) else None
+
+    def use_encoder(self, name: str, dimensions: int) -> None:
+        wanted, mappings = Encoding(name, dimensions), self._table.index()[1]
+        if documents.encoding_of(mappings) != wanted:
+            if stored := self.encoding():
+                raise OtherEncoderError.between(stored, wanted)
+            if documents.dimensions_of(mappings) in (None, dimensions):
+                self._map_vectors(mappings, dimensions)
+                self._table.set_notes(mappings["_meta"] | {"encoder": name})
+            else:  # it has no vectors to encode, but a field's dimensions cannot be changed in place
+                reindexing.reindex(self._connection, self._table, wanted, _no_encoding, lambda *_: None)
+        self._in_use = wanted
+
+    def reindex(self, encoder: TextEncoder, on_progress: Progress | None = None) -> int:
+        wanted, tell = Encoding(encoder.name, encoder.dimensions), on_progress or (lambda *_: None)
+        count = reindexing.reindex(self._connection, self._table, wanted, encoder.encode, tell)
+        self._in_use = wanted
+        return count
 
     def put(self, entries: Sequence[Entry]) -> None:
         by_key = {entry.key: entry for entry in entries}
-        self._table.write(
-            [Write("index", key, _document(entry)) for key, entry in by_key.items()], refresh=True
-        )
+        mappings = self._check_encoder()
+        if dimensions := max((len(entry.vector) for entry in entries), default=0):
+            self._map_vectors(mappings, dimensions)
+        writes = [Write("index", key, documents.to_document(entry)) for key, entry in by_key.items()]
+        self._table.write(writes, refresh=True)
+        if entries and not mappings["_meta"].get("is_filled"):
+            self._note_filled(True)
 
     def with_ids(self, ids: Sequence[str]) -> list[Entry]:
         return list(self._matching({"terms": {"id_digest": [digest(id_) for id_ in set(ids)]}}))
 
     def remove(self, keys: Sequence[str]) -> int:
-        return self._table.delete(keys, refresh=True)
+        return self._delete({"ids": {"values": list(keys)}})
 
     def remove_collection(self, name: str) -> int:
-        return self._table.delete_matching({"term": {"collection": name}}, ["key"], refresh=True)
+        return self._delete({"term": {"collection": name}})
+
+    def removed(self, ids: Sequence[str]) -> set[str]:
+        by_digest = {digest(id_): id_ for id_ in ids}
+        return {by_digest[found] for found in self._removals.get(list(by_digest))}
 
     def collections(self) -> list[Collection]:
         groups: Json = {"size": 1_000, "sources": [{"name": {"terms": {"field": "collection"}}}]}
@@ -85,15 +98,15 @@ class ServerIndex:
     def search(
         self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
-        dialect, kind = self._connection.dialect, _kind(fact_checks)
+        dialect, kind = self._connection.dialect, documents.kind_of(fact_checks)
         bodies: list[Json] = []
         for query, vector in zip(queries, vectors, strict=True):
             match = {"match": {f"{kind}_terms": " ".join(words.query_terms(query))}}
             bodies.append({"size": k, "query": match, "sort": ["_score", "key"], "track_total_hits": False})
-            bodies.append(dialect.nearest(f"{kind}_vector", _numbers(vector), k + _SPARE))
-        hits = self._table.search_each(bodies)
+            bodies.append(dialect.nearest(f"{kind}_vector", documents.numbers(vector), k + _SPARE))
+        hits = self._search_each(bodies)
         entries = {
-            key: _entry(hit) for key, hit in {hit["_id"]: hit for each in hits for hit in each}.items()
+            key: to_entry(hit) for key, hit in {hit["_id"]: hit for each in hits for hit in each}.items()
         }
 
         def bm25(hit: Json) -> float:
@@ -122,41 +135,64 @@ class ServerIndex:
         # The server caches it until the index changes.
         reply = self._table.search({"size": 0, "aggs": {"stamps": {"stats": {"field": "stamp"}}}})
         stamps = reply["aggregations"]["stamps"]
+        if not stamps["count"] and self._table.notes().get("is_filled") and not self._table.count():
+            raise UnavailableError(
+                f"The index {self._table.alias} is empty, but its evidence was never removed.\n"
+                "Restore it with `claimstream restore`, or go on without it: `claimstream doctor --repair`."
+            )
         return f"{stamps['count']}-{stamps['sum'] or 0:.0f}"
 
     def close(self) -> None:
         """Nothing to do: the connection is closed by whoever made it."""
 
     def _matching(self, query: Json) -> Iterator[Entry]:
-        return (_entry(hit) for page in self._table.pages(query, ["key"], 1_000) for hit in page)
+        return (to_entry(hit) for page in self._table.pages(query, ["key"], 1_000) for hit in page)
+
+    def _search_each(self, bodies: Sequence[Json]) -> list[list[Json]]:
+        """Searches by words and by meaning, in turn."""
+        try:
+            hits = self._table.search_each(bodies)
+        except SetupError:
+            if documents.dimensions_of(self._check_encoder()):
+                raise
+            by_words = self._table.search_each(bodies[::2])  # no vector was ever stored
+            hits = [each for found in by_words for each in (found, [])]
+        if self._in_use and any(each[0]["_index"] != self._checked_index for each in hits if each):
+            self._check_encoder()
+        return hits
+
+    def _check_encoder(self) -> Json:
+        """Another process may have reindexed since this one began. Returns the mappings."""
+        index, mappings = self._table.index()
+        stored = documents.encoding_of(mappings)
+        if self._in_use and stored and stored != self._in_use:
+            raise OtherEncoderError.between(stored, self._in_use)
+        self._checked_index = index
+        return mappings
+
+    def _map_vectors(self, mappings: Json, dimensions: int) -> None:
+        if not documents.dimensions_of(mappings):
+            self._table.add_fields(documents.vector_fields(self._connection.dialect, dimensions))
+
+    def _delete(self, query: Json) -> int:
+        """Each removal is recorded before it is made."""
+        count = 0
+        for page in self._table.pages(query, ["key"], 5_000, source=["evidence.id", "heading.id"]):
+            if not count:
+                self._note_filled(False)
+            sources = (hit["_source"] for hit in page)
+            ids = {(each.get("evidence") or each["heading"])["id"] for each in sources}
+            self._removals.write([Write("index", digest(id_), {"id": id_}) for id_ in ids])
+            count += self._table.delete([hit["_id"] for hit in page])
+        self._table.refresh()
+        if count and self._table.count():
+            self._note_filled(True)
+        return count
+
+    def _note_filled(self, is_filled: bool) -> None:
+        """An index that is noted as filled and is empty has been emptied by something else."""
+        self._table.set_notes(self._table.notes() | {"is_filled": is_filled})
 
 
-def _kind(is_fact_check: bool) -> str:
-    return "fact_check" if is_fact_check else "passage"
-
-
-def _numbers(vector: Vectors) -> list[float]:
-    numbers: list[float] = vector.astype(np.float64).round(6).tolist()
-    return numbers
-
-
-def _document(entry: Entry) -> Json:
-    kind = _kind(entry.evidence.is_fact_check)
-    return {
-        "key": entry.key,
-        "id_digest": digest(entry.evidence.id),
-        "collection": entry.collection,
-        "kind": kind,
-        "stamp": secrets.randbits(30),
-        "added": time.time_ns() // 1_000,
-        "evidence": entry.evidence.model_dump(mode="json", exclude_none=True),
-        "vector": base64.b64encode(entry.vector.astype("<f4").tobytes()).decode(),
-        f"{kind}_terms": words.indexed_terms(entry.evidence),
-        f"{kind}_vector": _numbers(entry.vector),
-    }
-
-
-def _entry(hit: Json) -> Entry:
-    source = hit["_source"]
-    vector = np.frombuffer(base64.b64decode(source["vector"]), "<f4")
-    return Entry(source["key"], source["collection"], Evidence.model_validate(source["evidence"]), vector)
+def _no_encoding(texts: Sequence[str]) -> Vectors:
+    raise UnavailableError("Another process is adding evidence with another encoder.")

@@ -2,8 +2,9 @@
 
 import base64
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from ...store.backends.server.dialects import Json
 from ...store.backends.server.table import Table, Write
 from ..statistics.series import Heading, Series
 
@@ -11,8 +12,9 @@ IS_SERIES = {"term": {"kind": "series"}}
 
 
 class ServerSeries:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, delete: Callable[[Json], int]) -> None:
+        """`delete` removes what a query matches, and records that."""
+        self._table, self._delete = table, delete
 
     def put(self, series: Series) -> None:
         document = {
@@ -34,4 +36,4 @@ class ServerSeries:
         return Series.unpacked(base64.b64decode(found["_source"]["packed"])) if found else None
 
     def remove(self, keys: Sequence[str]) -> int:
-        return self._table.delete(keys, refresh=True)
+        return self._delete({"ids": {"values": list(keys)}})

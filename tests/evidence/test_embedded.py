@@ -84,8 +84,8 @@ def test_the_word_index_is_rebuilt_from_the_database(tmp_path, damage):
 def test_a_file_that_cannot_be_used_says_why(tmp_path, back_end, name):
     back_end(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / name)) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    with pytest.raises(SetupError, match=r"format 2.*Upgrade"):
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(SetupError, match=r"format 99.*Upgrade"):
         back_end(tmp_path)
     (tmp_path / name).write_text("not a database " * 100)
     with pytest.raises(SetupError, match=f"{name}: file is not a database"):

@@ -115,13 +115,13 @@ def test_changes_reach_another_reader(back_end):
 
 def test_another_encoder_is_refused_until_the_index_is_empty(back_end):
     index = back_end.index()
-    index.use_encoder("one")
+    index.use_encoder("one", 384)
     index.put([entry("a", "apples")])
-    back_end.index().use_encoder("one")
+    back_end.index().use_encoder("one", 384)
     with pytest.raises(SetupError, match=r"encoder one.*two"):
-        back_end.index().use_encoder("two")
+        back_end.index().use_encoder("two", 384)
     index.remove(["a"])
-    back_end.index().use_encoder("two")
+    back_end.index().use_encoder("two", 384)
 
 
 def test_an_import_of_several_pages_is_whole_and_repeatable(back_end):

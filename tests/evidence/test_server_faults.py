@@ -154,7 +154,7 @@ def test_a_blocked_closed_or_missing_index_is_an_outage(server_back_end):
     assert_unavailable(every_use(index))
     request("DELETE", f"/{name}")
     assert_unavailable(every_use(index))
-    assert request("GET", f"/{server_back_end.prefix}-*") == {}
+    assert request("GET", f"/{server_back_end.prefix}-evidence-v*") == {}
 
 
 def test_a_red_index_is_an_outage(server_back_end):

@@ -108,7 +108,7 @@ def test_the_settings_reach_the_server_and_privileges_on_our_indices_are_enough(
 
     login = {"search_username": "worker", "search_password": secured.password}
     with resources(**login) as worker:
-        worker.index.use_encoder("words")
+        worker.index.use_encoder("words", 384)
         worker.index.put([entry("a", "apples")])
         worker.store.put_verdicts([verdict("a")])
     with resources(secured.url.replace("//", f"//worker:{secured.password}@")) as worker:

@@ -15,19 +15,17 @@ NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
 class WordEncoder:
     """Sums a fixed random vector for each word, so a test knows which texts are near."""
 
-    name = "words"
-
-    def __init__(self):
-        self.seen = []
+    def __init__(self, name="words", dimensions=384):
+        self.name, self.dimensions, self.seen = name, dimensions, []
 
     def encode(self, texts):
         self.seen += texts
-        return np.array([vector_of(text) for text in texts], np.float32)
+        return np.array([vector_of(text, self.dimensions) for text in texts], np.float32)
 
 
-def vector_of(text):
+def vector_of(text, dimensions=384):
     seeds = [zlib.crc32(word.encode("utf-8", "replace")) for word in text.lower().split() or [""]]
-    total = sum(np.random.default_rng(seed).normal(size=384) for seed in seeds)
+    total = sum(np.random.default_rng(seed).normal(size=dimensions) for seed in seeds)
     return (total / np.linalg.norm(total)).astype(np.float32)
 
 

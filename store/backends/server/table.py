@@ -92,10 +92,13 @@ class Table:
         """An index that can take this one's place. One that was begun under the same tag is kept."""
         name = f"{self._connection.prefix}-{definition.name}-v{definition.format}-{tag}"
         self._create(name, f"{name}-{rebuilding.DRAFT}", definition, notes)
-        return name, self._at(f"{name}-{rebuilding.DRAFT}")
+        return name, self.at(f"{name}-{rebuilding.DRAFT}")
 
     def set_notes(self, notes: Json) -> None:
         self._connection.request("PUT", f"/{self.alias}/_mapping", {"_meta": notes})
+
+    def add_fields(self, properties: Json) -> None:
+        self._connection.request("PUT", f"/{self.alias}/_mapping", {"properties": properties})
 
     def write(self, writes: Sequence[Write], *, refresh: bool = False) -> list[int]:
         """Each write's status: 409 for a conflict, 404 for nothing to delete. No two may share an id.
@@ -119,11 +122,12 @@ class Table:
             raise BadRecordError(f"{self.alias} refused {len(refused)} of {len(writes)} records: {cause}")
         return [result["status"] for result in results]
 
-    def get(self, ids: Sequence[str]) -> dict[str, Json]:
+    def get(self, ids: Sequence[str], *, fields: Sequence[str] = ()) -> dict[str, Json]:
         """Those that exist, as they are now: this needs no refresh."""
         if not ids:
             return {}
-        documents = self._connection.request("POST", f"/{self.alias}/_mget", {"ids": list(ids)})["docs"]
+        path = f"/{self.alias}/_mget" + (f"?_source_includes={','.join(fields)}" if fields else "")
+        documents = self._connection.request("POST", path, {"ids": list(ids)})["docs"]
         for document in documents:
             if "found" not in document:
                 raise self._connection.failure(503, document)
@@ -159,8 +163,9 @@ class Table:
                 return
             body["search_after"] = hits[-1]["sort"]
 
-    def count(self) -> int:
-        return int(self.search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+    def count(self, query: Json | None = None) -> int:
+        body = {"query": query or {"match_all": {}}, "size": 0, "track_total_hits": True}
+        return int(self.search(body)["hits"]["total"]["value"])
 
     def delete(self, ids: Sequence[str], *, refresh: bool = False) -> int:
         return self.write([Write("delete", id_) for id_ in dict.fromkeys(ids)], refresh=refresh).count(200)
@@ -184,7 +189,8 @@ class Table:
         ((name, index),) = found.items()
         return name, index["mappings"]
 
-    def _at(self, alias: str) -> "Table":
+    def at(self, alias: str) -> "Table":
+        """The same kind of index under another name."""
         table = Table(self._connection, self._define)
         table.alias = alias
         return table
@@ -196,7 +202,7 @@ class Table:
         name, draft = self.draft(definition, secrets.token_hex(4), notes)
         try:
             rebuilding.freeze(self._connection, old)
-            source = self._at(old)
+            source = self.at(old)
             source.refresh()
             for page in source.pages({"match_all": {}}, ["id"], 500):
                 documents: dict[str, Json] = {}
