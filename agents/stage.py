@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..schemas import Claim, DeadLetter, Receipt, Retraction, SetupError, Topic, UnavailableError, Verdict
+from ..schemas.accounting import address_key
 
 In = TypeVar("In", contravariant=True)
 
@@ -38,6 +39,8 @@ def receipt(
             id=claim.id,
             post_id=claim.post_id,
             post_key=claim.post_key,
+            post_version=claim.post_version,
+            address=address_key(claim.url) if claim.url else None,
             position=claim.position,
             stage=stage,
             reason=reason,

@@ -1,6 +1,7 @@
 """Receipts and dead letters: where every sentence and every bad record went."""
 
 import base64
+import re
 from typing import Self
 
 from pydantic import Field
@@ -11,6 +12,14 @@ from .base import Record, Timestamp, digest, now
 MAX_PAYLOAD_BYTES = 700_000
 MAX_CAUSE_CHARS = 1_000
 JUDGED = "judged"  # the reason on the receipt of a sentence that got a verdict
+_SCHEME = re.compile(r"^https?://(?:www\.)?", re.IGNORECASE)
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid)=[^&]*&?")
+
+
+def address_key(url: str) -> str:
+    """The same for every way in which a browser may give a post's address. The address can name an author."""
+    page = _TRACKING.sub("", _SCHEME.sub("", url.strip()).partition("#")[0])
+    return digest(page.rstrip("/?&").casefold())
 
 
 class Receipt(Record):
@@ -19,6 +28,8 @@ class Receipt(Record):
     id: str = Field(description="The claim's id; for a post that gave no sentence, derived from its key")
     post_id: str
     post_key: str
+    post_version: int | None = None
+    address: str | None = Field(None, description="A digest of the post's own address, if it has one")
     position: int | None = Field(None, description="The sentence's place in its post; null for a whole post")
     stage: str
     reason: str = Field(description="A stable code, such as `not-english`, `opinion` or `judged`")

@@ -15,23 +15,47 @@ from .quantities import Quantity
 from .questions import Question
 
 Label = Literal["supported", "refuted", "disputed", "unverified"]
+Role = Literal["reviewer", "editor", "admin"]
+EDITORS: tuple[Role, ...] = ("editor", "admin")
+
+
+class Citation(Value):
+    """A source that a reviewer chose."""
+
+    url: str | None = None
+    title: str = ""
+    evidence_id: str | None = Field(None, description="If it is a piece of the verdict's evidence")
 
 
 class Review(Value):
-    """A person's ruling on a claim."""
+    """A person's ruling on a claim, or on one post."""
 
     verdict: Label
     reviewer: str
     note: str | None = None
-    reviewed_at: Timestamp
+    reviewed_at: Timestamp = Field(description="When it was made or, if later, signed off")
+    about: Literal["claim", "post"] = Field(
+        "claim", description="`post`: this post does not assert the claim, which says nothing of the claim"
+    )
+    ruled_on: str | None = Field(None, description="The id of the verdict that the reviewer had open")
+    role: Role | None = Field(None, description="The reviewer's, if they have an account")
+    rating: str | None = Field(None, description="The desk's own word for the verdict")
+    sources: tuple[Citation, ...] | None = Field(None, description="Null if the reviewer made no choice")
+    awaits_sign_off: bool = Field(False, description="If so, corrections and ClaimReview are held back")
+    signed_off_by: str | None = None
+
+    @property
+    def is_an_editors(self) -> bool:
+        return self.role in EDITORS or self.signed_off_by is not None
 
 
 class Triage(Value):
     """A reviewer is at work on a claim, or has set it aside."""
 
     state: Literal["taken", "dismissed"]
-    reviewer: str
+    reviewer: str = Field(description="Who has the claim, or who dismissed it")
     at: Timestamp = Field(default_factory=now)
+    assigned_by: str | None = Field(None, description="The editor who gave it to the reviewer")
 
 
 class Revision(Value):
@@ -65,6 +89,7 @@ class Verdict(Origin, Record):
     verdict: Label
     revision: int = Field(1, description="Rises each time the stored verdict changes")
     review: Review | None = Field(None, description="Null until a person rules: the verdict is automatic")
+    withdrawn_at: Timestamp | None = Field(None, description="When a ruling on it was last withdrawn")
     decided_at: Timestamp
     confidence: float = Field(ge=0, le=1, description="In the verdict; for `unverified`, in the best lead")
     method: str = Field(description="The method that decided, or `none`")
