@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from . import alerts, dead_letters, evidence, lab
+from . import accounts, alerts, dead_letters, evidence, lab
 from .check import check
 from .demo import demo
 from .doctor import doctor
@@ -113,6 +113,8 @@ app.command()(demo)
 app.command()(watch)
 app.command()(check)
 app.command()(serve)
+app.add_typer(accounts.app, name="accounts")
+app.command()(accounts.audit)
 app.command()(feedback)
 app.command()(narratives)
 app.command()(export)

@@ -13,7 +13,7 @@ from .terminal import note
 def serve(
     host: Annotated[
         str,
-        typer.Option(metavar="ADDRESS", help="Listen here. Any but loopback needs CLAIMSTREAM_DESK_TOKEN."),
+        typer.Option(metavar="ADDRESS", help="Listen here. Any but loopback needs accounts or a desk_token."),
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="PORT", help="0 takes a free one.")] = 8000,
     device: Device = None,
@@ -24,12 +24,15 @@ def serve(
     It shows what `watch` or the workers store, and may run beside them. Stop it with Ctrl-C.
     """
     from ..desk.access import Access, is_loopback
+    from ..desk.people.accounts import Accounts
     from ..desk.server import address_of, listen, server_for
     from ..streams.monitor import Monitor
     from .logs import log_to_stderr
 
     with Monitor(home, device=device) as monitor:
-        access = Access.of(monitor.resources.settings, host)
+        access = Access.of(
+            monitor.resources.settings, host, has_accounts=lambda: Accounts(monitor.resources).exist()
+        )
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             log_to_stderr(monitor.resources.settings)
             server = server_for(monitor, access)

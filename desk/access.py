@@ -1,8 +1,9 @@
-"""Who may use the desk: the names that it answers to, and the token that it asks for."""
+"""Who may use the desk: the names that it answers to, its shared token, and the proxy that it believes."""
 
 import hmac
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from ipaddress import IPv4Address, IPv6Address, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -40,10 +41,12 @@ class Access:
     names: frozenset[str] = frozenset()  # beside loopback's
     is_exposed: bool = False
     token: str | None = field(default=None, repr=False)
+    proxy_header: str | None = None
+    proxies: tuple[IPv4Network | IPv6Network, ...] = ()
 
     @classmethod
-    def of(cls, settings: Settings, listen_on: str) -> Self:
-        """A `SetupError` if other machines could reach a desk that has no good token."""
+    def of(cls, settings: Settings, listen_on: str, has_accounts: Callable[[], bool] | None = None) -> Self:
+        """A `SetupError` if other machines could reach a desk that would let anyone in."""
         names = set() if is_loopback(listen_on.lower()) else {listen_on.lower()}
         is_exposed = bool(names)
         for given in filter(None, map(str.strip, settings.desk_hosts.split(","))):
@@ -53,25 +56,30 @@ class Access:
                 )
             names |= set() if is_loopback(name) else {name}
         token = settings.desk_token.get_secret_value() if settings.desk_token else None
-        if names and not token:
+        if names and not (token or settings.desk_proxy_header or (has_accounts and has_accounts())):
             raise SetupError(
-                f"Other machines could reach the desk as {min(names)}, so it needs a token. {_MAKE_A_TOKEN}"
+                f"Other machines could reach the desk as {min(names)}, so it needs a token or an account. "
+                "Make the first account with: claimstream accounts add NAME"
             )
         if token and (len(token) < MIN_TOKEN_CHARS or not all("!" <= each <= "~" for each in token)):
             raise SetupError(
                 f"desk_token needs at least {MIN_TOKEN_CHARS} ASCII characters and no space. {_MAKE_A_TOKEN}"
             )
-        return cls(frozenset(names), is_exposed, token)
+        try:
+            proxies = tuple(ip_network(each.strip()) for each in settings.desk_proxy_addresses.split(","))
+        except ValueError as error:
+            raise SetupError(f"desk_proxy_addresses takes addresses or networks: {error}") from None
+        return cls(frozenset(names), is_exposed, token, settings.desk_proxy_header, proxies)
 
     def answers_to(self, authority: str) -> bool:
         """Another site can point a name of its own at this machine, but it cannot do that with an address."""
         name = host_name(authority)
         return is_loopback(name) or name in self.names or (self.is_exposed and _address(name) is not None)
 
-    def admits(self, authorization: str) -> bool:
-        if self.token is None:
-            return True
-        scheme, _, offered = authorization.partition(" ")
-        return scheme.lower() == "bearer" and hmac.compare_digest(
-            offered.strip().encode(), self.token.encode()
-        )
+    def is_desk_token(self, secret: str) -> bool:
+        return self.token is not None and hmac.compare_digest(secret.encode(), self.token.encode())
+
+    def is_proxy(self, peer: str) -> bool:
+        address = _address(peer)
+        address = getattr(address, "ipv4_mapped", None) or address
+        return address is not None and any(address in network for network in self.proxies)

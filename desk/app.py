@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,12 +15,27 @@ from starlette.types import ASGIApp
 
 from ..streams.monitor import Monitor
 from .access import Access
-from .api import backlog, check, claims, export, narratives, receipts, status, subscriptions
 from .errors import Problem, explain_failures
 from .guards import Guards
 from .state import DeskState
 
 PAGE = Path(__file__).parent / "page"
+# The files of desk/api that have a `router`
+ROUTERS = (
+    "status",
+    "backlog",
+    "claims",
+    "rulings",
+    "narratives",
+    "receipts",
+    "check",
+    "subscriptions",
+    "export",
+    "session",
+    "accounts",
+    "tokens",
+    "audit",
+)
 
 
 def create_app(monitor: Monitor, access: Access) -> ASGIApp:
@@ -44,8 +60,8 @@ def create_app(monitor: Monitor, access: Access) -> ASGIApp:
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # only describes it: the guards check it
     )
     explain_failures(app)
-    for resource in (status, backlog, claims, narratives, receipts, check, subscriptions, export):
-        app.include_router(resource.router, prefix="/api")
+    for name in ROUTERS:
+        app.include_router(import_module(f".api.{name}", __package__).router, prefix="/api")
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:

@@ -6,11 +6,14 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
+from ..alerts.service import NoSuchSubscriptionError
 from ..files import safe_text
 from ..schemas import BadRecordError, SetupError, UnavailableError
 from ..schemas.base import describe
+from ..schemas.errors import ConflictError, NotAllowedError
+from .people.accounts import NoSuchAccountError
 
-_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "5"}, 503: {"retry-after": "5"}}
+_HEADERS = {429: {"retry-after": "5"}, 503: {"retry-after": "5"}}
 
 
 class Problem(BaseModel):
@@ -18,15 +21,16 @@ class Problem(BaseModel):
 
 
 class DeskError(Exception):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self._headers = headers or _HEADERS.get(status)
 
     def response(self) -> JSONResponse:
-        return JSONResponse({"error": safe_text(str(self))}, self.status, _HEADERS.get(self.status))
+        return JSONResponse({"error": safe_text(str(self))}, self.status, self._headers)
 
 
-def _explained(error: Exception) -> DeskError:
+def explained(error: Exception) -> DeskError:
     match error:
         case DeskError():
             return error
@@ -34,6 +38,12 @@ def _explained(error: Exception) -> DeskError:
             return DeskError(503, f"A service that the desk needs is not answering. {error}")
         case SetupError():
             return DeskError(500, str(error))
+        case NoSuchAccountError() | NoSuchSubscriptionError():
+            return DeskError(404, str(error))
+        case NotAllowedError():
+            return DeskError(403, str(error))
+        case ConflictError():
+            return DeskError(409, str(error))
         case BadRecordError():
             return DeskError(422, str(error))
         case ValidationError():
@@ -48,7 +58,7 @@ def _explained(error: Exception) -> DeskError:
 
 def explain_failures(app: FastAPI) -> None:
     async def answer(_: Request, error: Exception) -> JSONResponse:
-        return _explained(error).response()
+        return explained(error).response()
 
     ours = (DeskError, UnavailableError, SetupError, BadRecordError)
     for kind in (*ours, ValidationError, RequestValidationError, HTTPException, Exception):

@@ -1,11 +1,13 @@
 """Claims as the desk lists them: each with its narrative, and the widely repeated ones moved up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import log2
+from typing import get_args
 
 from pydantic import Field
 
-from ..schemas import Verdict
+from ..schemas import Label, Verdict
 from ..schemas.narratives import Narrative
 from ..services.export import Status, status_of
 from ..store.search import MAX_DEPTH, Order, Search, facts_of
@@ -52,10 +54,25 @@ def page(
             offset += 1
             if not (only_open and _is_dealt_with(row)):
                 rows.append(row)
+            elif grouped and (other := _still_open_beside(desk, row, search, order)):
+                rows.append(other)
         asked *= 2
     if grouped and order == "attention":
         rows.sort(key=_attention, reverse=True)
     return rows, offset if has_more and offset < MAX_DEPTH else None
+
+
+def _still_open_beside(desk: DeskState, row: Listed, search: Search, order: Order) -> Listed | None:
+    """The post that stood for a narrative is dealt with, but one with another verdict may not be."""
+    labels = set(search.labels or get_args(Label))
+    while row.narrative_id and (labels := labels - {row.verdict}):
+        others = replace(search, narrative_id=row.narrative_id, labels=sorted(labels))
+        if not (found := desk.store.search(others, order, 1)):
+            break
+        (row,) = listed(desk, found)
+        if not _is_dealt_with(row):
+            return row
+    return None
 
 
 def _is_dealt_with(row: Listed) -> bool:

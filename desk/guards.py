@@ -1,10 +1,14 @@
 """What every request passes before the API sees it, and the headers that every answer carries."""
 
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
+from ..schemas import BadRecordError, SetupError, UnavailableError
 from .access import Access
-from .errors import DeskError
+from .errors import DeskError, explained
+from .people.callers import Caller, identify
 
 MAX_BODY_BYTES = 64_000
 MAX_ADDRESS_BYTES = 8_000
@@ -25,7 +29,7 @@ _HEADERS = {
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: Starlette, access: Access) -> None:
         self._app = app
         self._access = access
 
@@ -48,10 +52,11 @@ class Guards:
         try:
             self._check_address(scope, headers)
             if is_api:
-                self._check_caller(headers)
+                caller = await run_in_threadpool(self._caller, scope, headers)
+                scope["state"] = {**scope.get("state", {}), "caller": caller}
                 receive = await _whole_body(headers, receive)
-        except DeskError as refusal:
-            await refusal.response()(scope, receive, send_with_headers)
+        except (DeskError, BadRecordError, SetupError, UnavailableError) as refusal:
+            await explained(refusal).response()(scope, receive, send_with_headers)
         else:
             await self._app(scope, receive, send_with_headers)
 
@@ -61,11 +66,15 @@ class Guards:
         if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
             raise DeskError(414, f"An address may have {MAX_ADDRESS_BYTES:,} bytes.")
 
-    def _check_caller(self, headers: Headers) -> None:
+    def _caller(self, scope: Scope, headers: Headers) -> Caller | None:
+        """None for someone who has come to sign in."""
         if _is_from_another_site(headers):
             raise DeskError(403, "The desk takes no requests from other sites' pages.")
-        if not self._access.admits(headers.get("authorization", "")):
-            raise DeskError(401, "Send the desk's token, as `Authorization: Bearer TOKEN`.")
+        desk = self._app.state.desk
+        if (scope["method"], scope["path"]) == ("POST", "/api/session") and desk.accounts.exist():
+            return None
+        peer, _ = scope.get("client") or ("", 0)
+        return identify(desk.resources, self._access, headers, peer)
 
 
 def _is_from_another_site(headers: Headers) -> bool:

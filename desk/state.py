@@ -1,6 +1,7 @@
 """What the API's handlers share."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from ..streams.resources import Resources
 from ..streams.upkeep.jobs import running
 from .backlog import SharedBacklog
 from .errors import DeskError
+from .people.accounts import Accounts
+from .people.attempts import Attempts
 
 MAX_WAITING_FOR_MODELS = 16
 
@@ -28,6 +31,8 @@ class DeskState:
         self.settings = monitor.resources.settings
         self.resources = Resources(self.settings)
         self.backlog = SharedBacklog(self.settings) if self.settings.kafka_brokers else None
+        self.attempts = Attempts()
+        self.triaging = threading.Lock()  # of two who take a claim at once, the second is warned
         self._monitor = monitor
         self._model_thread = ThreadPoolExecutor(1, "desk-models")
         self._waiting = 0
@@ -35,6 +40,10 @@ class DeskState:
     @property
     def store(self) -> Store:
         return self.resources.store
+
+    @property
+    def accounts(self) -> Accounts:
+        return Accounts(self.resources)
 
     @property
     def narratives(self) -> Narratives:

@@ -11,3 +11,11 @@ class UnavailableError(Exception):
 
 class BadRecordError(ValueError):
     """This record will never work: keep it as a dead letter and go on."""
+
+
+class NotAllowedError(BadRecordError):
+    """It takes a higher role."""
+
+
+class ConflictError(BadRecordError):
+    """The record is no longer as the person who asks last saw it."""

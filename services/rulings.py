@@ -1,20 +1,26 @@
-"""Records a reviewer's verdict: on the claim, on its stored repeats, and for those to come."""
+"""Makes, signs off and withdraws rulings: on a claim with its repeats, or on one post alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import Literal
 
+from ..agents.verify import TEXT, Verify
 from ..claims.wording import claimed
+from ..evidence.importers.fields import link
 from ..schemas import BadRecordError, Claim, Label, Verdict
 from ..schemas.base import now
-from ..schemas.verdicts import Review, Revision
+from ..schemas.errors import ConflictError, NotAllowedError
+from ..schemas.verdicts import EDITORS, Citation, Review, Revision, Role
 from ..store.search import Search
 from ..streams.resources import Resources
 from ..streams.upkeep.affected_claims import claim_of
 from ..streams.upkeep.revising import revise
 from ..verification.finding import Finding
 from ..verification.leads import LeadFinder
-from ..verification.methods.few_shot.examples import Examples
+from ..verification.methods.few_shot.examples import EXAMPLES, Examples
 from ..verification.methods.rulings import (
+    REVIEW,
+    REWORDED,
     RULINGS,
     InForce,
     Ruling,
@@ -25,7 +31,8 @@ from ..verification.methods.rulings import (
 )
 
 MAX_CHARS = {"claim": 2_000, "reviewer's name": 200, "note": 2_000}
-_MOST_REWORDINGS = 100  # each costs two readings by the entailment model, and the reviewer is waiting
+MAX_SOURCES = 20
+_MOST_REWORDINGS = 100  # each costs two readings by a model, and the reviewer is waiting
 _BATCH = 500
 
 
@@ -34,20 +41,120 @@ def record_feedback(
     *,
     verdict_id: str | None = None,
     text: str | None = None,
-    label: Label,
+    label: Label | None = None,
     reviewer: str,
     note: str | None = None,
+    about: Literal["claim", "post"] = "claim",
+    rating: str | None = None,
+    sources: Sequence[Citation] | None = None,
+    role: Role | None = None,
+    revision: int | None = None,
 ) -> list[Verdict]:
-    """Rule on a stored verdict, or on a claim's text. Returns those that changed, the named one first."""
+    """Rule on a stored verdict, or on a claim's text. Returns those that changed, the named one first.
+
+    `role` is the reviewer's if they have an account, and `revision` the one that they saw. A ruling that
+    repeats the last one keeps whichever of its note, rating and sources are not given.
+    """
+    named, claim = _subject(resources, verdict_id, text, revision)
+    if about == "post" and not named:
+        raise BadRecordError("A ruling about a post needs the id of its stored verdict.")
+    label, word = _label_and_rating(resources.settings.desk_ratings, label, rating, about)
+    own = named.review if named else None
+    if about == "claim":
+        _refuse_to_undo_an_editor(role, own, _ruling_in_force(resources, claim))
+    elif own and own.ruled_on in (verdict_id, None):  # else it only inherited the ruling, which stands
+        _refuse_to_undo_an_editor(role, own)
+    repeated = own if own and (own.verdict, own.about) == (label, about) else None
+    if note is None and repeated:
+        note = repeated.note
     review = Review(
         verdict=label,
         reviewer=_checked("reviewer's name", reviewer),
         note=_checked("note", note) if note and note.strip() else None,
         reviewed_at=now(),
+        about=about,
+        ruled_on=verdict_id,
+        role=role,
+        rating=repeated.rating if repeated and rating is None else word,
+        sources=_cited(sources, named) if sources is not None else repeated.sources if repeated else None,
+        awaits_sign_off=needs_sign_off(resources, role),
     )
-    named = _stored(resources, verdict_id) if verdict_id is not None else None
-    claim = claim_of(named) if named else Claim(id="", post_id="", post_key="", text=_checked("claim", text))
+    return _put_in_force(resources, review, claim, named)
+
+
+def sign_off(
+    resources: Resources,
+    *,
+    verdict_id: str | None = None,
+    text: str | None = None,
+    editor: str,
+    role: Role | None = None,
+    revision: int | None = None,
+) -> list[Verdict]:
+    """Let a ruling's corrections and ClaimReview go out. From then on it counts as an editor's."""
+    named, claim = _subject(resources, verdict_id, text, revision)
+    waiting = named.review if named else _ruling_in_force(resources, claim)
+    if role == "reviewer":
+        raise NotAllowedError("Only an editor may sign off a ruling.")
+    if not (waiting and waiting.awaits_sign_off):
+        raise ConflictError("This claim has no ruling that awaits sign-off.")
+    # The ruling stays with the post that it was made on, whose deletion takes the note out of it.
+    for first in resources.store.get_verdicts(list(filter(None, [waiting.ruled_on]))).values():
+        if first.review == waiting:
+            named, claim = first, claim_of(first)
+    signed = {"awaits_sign_off": False, "signed_off_by": _checked("reviewer's name", editor)}
+    return _put_in_force(resources, waiting.model_copy(update=signed | {"reviewed_at": now()}), claim, named)
+
+
+def withdraw(
+    resources: Resources,
+    *,
+    verdict_id: str | None = None,
+    text: str | None = None,
+    role: Role | None = None,
+    revision: int | None = None,
+) -> list[Verdict]:
+    """Take a ruling back. Every claim that it held for is verified afresh, and is returned."""
+    named, claim = _subject(resources, verdict_id, text, revision)
+    if not (review := named.review if named else _ruling_in_force(resources, claim)):
+        raise ConflictError("This claim has no ruling to withdraw.")
+    _refuse_to_undo_an_editor(role, review)
+    if role == "reviewer" and resources.settings.desk_sign_off and not review.awaits_sign_off:
+        raise NotAllowedError("This ruling has gone out, so only an editor may withdraw it.")
+    repository = resources.repository(RULINGS)
+    rulings = {key: each for key, each in repository.items() if _is_same(each.review, review)}
+    others = [] if review.about == "post" else _held_under(resources, review, InForce(resources, rulings))
+    # The named one comes last, so that after a failure it can be withdrawn again.
+    affected = [*(each for each in others if each.id != verdict_id), *filter(None, [named])]
+    verify = Verify(TEXT, resources.new_verifier())
+    repository.put(dict.fromkeys(rulings))
+    resources.repository(EXAMPLES).put(dict.fromkeys(rulings))
+    mark, changed = {"withdrawn_at": max(now(), review.reviewed_at)}, []
+    for start in range(0, len(affected), _BATCH):
+        afresh = verify.verdicts([claim_of(each) for each in affected[start : start + _BATCH]])
+        changed += revise(resources, [each.model_copy(update=mark) for each in afresh])
+    return changed[::-1]
+
+
+def needs_sign_off(resources: Resources, role: Role | None) -> bool:
+    return resources.settings.desk_sign_off and role not in EDITORS
+
+
+def outcome_in_words(verdict: Verdict) -> str:
+    """For the audit log."""
+    if not (review := verdict.review):
+        return f"now {verdict.verdict}, automatic"
+    if review.about == "post":
+        return "this post does not assert it"
+    return f"{review.verdict} ({review.rating})" if review.rating else review.verdict
+
+
+def _put_in_force(resources: Resources, review: Review, claim: Claim, named: Verdict | None) -> list[Verdict]:
+    if named and review.about == "post":
+        return revise(resources, [_cleared(named, review)])
     ruling = ruling_on(claim, review)
+    if review.awaits_sign_off:  # a rewording carries no review, so nothing would hold its correction back
+        ruling = ruling.model_copy(update={"text": None})
     resources.repository(RULINGS).put({ruling.key: ruling})
     if named and resources.store.deleted([named.post_key]):  # since it was read
         forget_rulings(resources, [named.post_key])
@@ -55,9 +162,85 @@ def record_feedback(
     repeats = _repeats(resources, claim, ruling, named.narrative_id if named else None)
     while batch := list(islice(repeats, _BATCH)):
         changed += revise(resources, batch)
-    (case,) = LeadFinder(resources).cases([claim])
-    Examples(resources).add({ruling.key: (case, label, named is not None and _was_open(named))})
+    if not review.awaits_sign_off:
+        (case,) = LeadFinder(resources).cases([claim])
+        Examples(resources).add({ruling.key: (case, review.verdict, named is not None and _was_open(named))})
     return changed
+
+
+def _subject(
+    resources: Resources, verdict_id: str | None, text: str | None, revision: int | None
+) -> tuple[Verdict | None, Claim]:
+    if verdict_id is None:
+        return None, Claim(id="", post_id="", post_key="", text=_checked("claim", text))
+    named = _stored(resources, verdict_id)
+    if revision is not None and named.revision != revision:
+        change = f"{named.review.reviewer} ruled it" if named.review else "it has become"
+        raise ConflictError(f"Since you opened this claim, {change} {named.verdict}.")
+    return named, claim_of(named)
+
+
+def _ruling_in_force(resources: Resources, claim: Claim) -> Review | None:
+    found = resources.repository(RULINGS).get([repeat_key(claim)])
+    return next((each.review for each in found.values()), None)
+
+
+def _refuse_to_undo_an_editor(role: Role | None, *reviews: Review | None) -> None:
+    for review in reviews:
+        if role == "reviewer" and review and review.is_an_editors:
+            editor = review.signed_off_by or review.reviewer
+            raise NotAllowedError(
+                f"{editor} has ruled on this claim as an editor. Ask an editor to change it."
+            )
+
+
+def _is_same(one: Review, other: Review) -> bool:
+    """A deletion may have taken the note out of either."""
+    return (one.reviewer, one.reviewed_at) == (other.reviewer, other.reviewed_at)
+
+
+def _held_under(resources: Resources, review: Review, in_force: InForce) -> list[Verdict]:
+    return [
+        each
+        for each in resources.store.matching(Search(labels=[review.verdict], methods=[REVIEW, REWORDED]))
+        if (_is_same(each.review, review) if each.review else in_force.findings([claim_of(each)])[0])
+    ]
+
+
+def _label_and_rating(
+    ratings: Mapping[str, Label], label: Label | None, rating: str | None, about: str
+) -> tuple[Label, str | None]:
+    if about == "post":
+        if rating or label not in (None, "unverified"):
+            raise BadRecordError("A post that does not assert the claim takes no verdict or rating.")
+        return "unverified", None
+    if not rating:
+        if not label:
+            raise BadRecordError("A ruling needs a verdict, or one of the desk's ratings.")
+        return label, None
+    if not (word := next((each for each in ratings if each.casefold() == rating.strip().casefold()), None)):
+        known = f"Its own are: {', '.join(ratings)}." if ratings else "It has none: see desk_ratings."
+        raise BadRecordError(f"The desk has no rating {rating[:100]!r}. {known}")
+    if label not in (None, ratings[word]):
+        raise BadRecordError(f"The rating {word!r} means {ratings[word]}, and not {label}.")
+    return ratings[word], word
+
+
+def _cited(sources: Sequence[Citation], named: Verdict | None) -> tuple[Citation, ...]:
+    if len(sources) > MAX_SOURCES:
+        raise BadRecordError(f"A ruling may cite {MAX_SOURCES} sources.")
+    shown = {each.id: each for each in reversed(named.evidence)} if named else {}
+    cited = []
+    for number, source in enumerate(sources, 1):
+        if evidence := shown.get(source.evidence_id or ""):
+            cited.append(Citation(url=link(evidence.url), title=evidence.title, evidence_id=evidence.id))
+        elif url := link(source.url):
+            cited.append(Citation(url=url, title=source.title))
+        else:
+            raise BadRecordError(
+                f"Source {number} is neither an http or https address nor this claim's evidence."
+            )
+    return tuple(dict.fromkeys(cited))
 
 
 def _checked(what: str, text: str | None) -> str:
@@ -87,7 +270,7 @@ def _repeats(resources: Resources, claim: Claim, ruling: Ruling, narrative: str 
             yield from store.matching(Search(narrative_id=each))
 
     for verdict in chain(store.matching(Search(text=claimed(claim.text, None))), of_the_narratives()):
-        if verdict.id in seen:
+        if verdict.id in seen or (verdict.review and verdict.review.about == "post"):
             continue
         seen.add(verdict.id)
         other = claim_of(verdict)
@@ -113,9 +296,16 @@ def _under(verdict: Verdict, finding: Finding) -> Verdict:
             "method": finding.method,
             "explanation": finding.explanation,
             "review": finding.review,
+            "stance": None if verdict.review and verdict.review.about == "post" else verdict.stance,
             "decided_at": now(),
         }
     )
+
+
+def _cleared(verdict: Verdict, review: Review) -> Verdict:
+    explanation = f"{review.reviewer} found that this post does not assert the claim."
+    cleared = _under(verdict, Finding("unverified", 1.0, REVIEW, explanation, review=review))
+    return cleared.model_copy(update={"stance": "denies" if verdict.stance == "denies" else "discusses"})
 
 
 def _was_open(verdict: Verdict) -> bool:

@@ -62,7 +62,7 @@ def _row(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict]) -> 
         verdict=leading.verdict,
         confidence=leading.confidence,
         method=leading.method,
-        reviewed=leading.review is not None,
+        reviewed=_rules_the_claim(leading),
         count=count,
         labels=spread.labels,
         authors=spread.authors,
@@ -78,8 +78,9 @@ def _leading(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict])
     """The latest that a person ruled on, or else a plain wording with the commonest decided verdict."""
     if spread.reviewed:
         search = Search(narrative_id=id_, reviewed=True)
-        found = [each for each in at_hand if each.review] or store.search(search, "newest", _LOOKED_AT)
-        if reviews := [(each.review.reviewed_at, each) for each in found if each.review]:
+        found = list(filter(_rules_the_claim, at_hand)) or store.search(search, "newest", _LOOKED_AT)
+        ruled = filter(_rules_the_claim, found)
+        if reviews := [(each.review.reviewed_at, each) for each in ruled if each.review]:
             return max(reviews, key=lambda pair: pair[0])[1]
     label = max(_DECIDED, key=lambda each: spread.labels.get(each, 0))
     label = label if spread.labels.get(label) else "unverified"
@@ -89,6 +90,11 @@ def _leading(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict])
         or store.search(Search(narrative_id=id_), "newest", _LOOKED_AT)  # it has just been revised
     )
     return min(found, key=lambda each: _clutter(each.text), default=None)
+
+
+def _rules_the_claim(verdict: Verdict) -> bool:
+    """A ruling that one post does not assert the claim says nothing of the narrative."""
+    return verdict.review is not None and verdict.review.about == "claim"
 
 
 def _clutter(text: str) -> int:

@@ -3,9 +3,11 @@
 import datetime as dt
 
 from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
 
 from ...schemas.posts import ShortText
 from ..feed import Listed
+from ..roles import Reviewer
 from ..state import Desk
 from .inputs import Input
 
@@ -20,6 +22,8 @@ class Checking(Input):
 
 
 @router.post("/check")
-async def check_claim(desk: Desk, asked: Checking) -> Listed:
+async def check_claim(desk: Desk, who: Reviewer, asked: Checking) -> Listed:
     """The verdict is not stored. The first check loads the models."""
-    return Listed.of(await desk.with_models(lambda monitor: monitor.check(**dict(asked))))
+    verdict = await desk.with_models(lambda monitor: monitor.check(**dict(asked)))
+    await run_in_threadpool(who.did, "text.check", detail=verdict.verdict)
+    return Listed.of(verdict)

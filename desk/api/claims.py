@@ -1,24 +1,25 @@
-"""Stored claims: lists, counts, and what reviewers do to them."""
+"""Stored claims: lists, counts, and who has which."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from ...schemas import Label, Verdict
+from ...schemas import Verdict
 from ...schemas.base import now
 from ...schemas.verdicts import Triage
 from ...store.search import MAX_DEPTH, Facet, Order
-from ...streams.monitor import Monitor
 from ..errors import DeskError
 from ..feed import Listed, listed, page
-from ..state import Desk
-from ..triage import set_triage
+from ..roles import Actor, Reviewer
+from ..state import Desk, DeskState
+from ..triage import colleagues_work, set_triage
 from .inputs import Filters, Input, Name
 
 router = APIRouter(tags=["claims"])
+
+_ACTIONS = {"open": "claim.reopen", "taken": "claim.take", "dismissed": "claim.dismiss"}
 
 
 class Listing(Filters):
@@ -43,18 +44,11 @@ class Counting(Filters):
 
 class Triaging(Input):
     state: Literal["open", "taken", "dismissed"]
-    reviewer: Name
-
-
-class Ruling(Input):
-    verdict: Label
-    reviewer: Name
-    note: str | None = Field(None, max_length=2_000)
-
-
-class Ruled(BaseModel):
-    claim: Listed
-    changed: int = Field(description="This claim, and the repeats that the ruling reached")
+    reviewer: Name | None = Field(None, description="Your name, if you have no account")
+    assignee: Name | None = Field(None, description="For an editor: who is to have it")
+    overwrite: bool | None = Field(
+        None, description="Even if a colleague has it. Default: only if you have no account"
+    )
 
 
 def _present(verdict: Verdict | None) -> Verdict:
@@ -82,28 +76,30 @@ def get_claim(desk: Desk, claim_id: str) -> Listed:
 
 
 @router.put("/claims/{claim_id}/triage")
-def triage_claim(desk: Desk, claim_id: str, asked: Triaging) -> Listed:
-    """Take, dismiss or reopen a claim, and with it its repeats."""
-    triage = None if asked.state == "open" else Triage(state=asked.state, reviewer=asked.reviewer)
-    verdict = _present(desk.store.get_verdicts([claim_id]).get(claim_id))
-    return listed(desk, [_present(set_triage(desk.resources, verdict, triage))])[0]
+def triage_claim(desk: Desk, who: Reviewer, claim_id: str, asked: Triaging) -> Listed:
+    """Take, assign, dismiss or reopen a claim, and with it its repeats."""
+    who = who.signing(asked.reviewer)
+    triage = _triage(desk, who, asked)
+    may_overwrite = who.role is None if asked.overwrite is None else asked.overwrite
+    with desk.triaging:
+        claim = get_claim(desk, claim_id)
+        if not may_overwrite and (warning := colleagues_work(claim, who.name)):
+            raise DeskError(409, warning)
+        changed = _present(set_triage(desk.resources, claim, triage))
+    if triage and triage.assigned_by:
+        who.did("claim.assign", claim_id, triage.reviewer)
+    else:
+        who.did(_ACTIONS[asked.state], claim_id)
+    return listed(desk, [changed])[0]
 
 
-@router.post("/claims/{claim_id}/review")
-async def review_claim(desk: Desk, claim_id: str, asked: Ruling) -> Ruled:
-    """Confirm or correct a verdict. The ruling reaches the claim's repeats, and whoever was alerted."""
-
-    def record(monitor: Monitor) -> list[Verdict]:
-        from ...services.rulings import record_feedback
-
-        return record_feedback(
-            monitor.resources,
-            verdict_id=claim_id,
-            label=asked.verdict,
-            reviewer=asked.reviewer,
-            note=asked.note,
-        )
-
-    await run_in_threadpool(get_claim, desk, claim_id)
-    changed = await desk.with_models(record)
-    return Ruled(claim=await run_in_threadpool(get_claim, desk, claim_id), changed=len(changed))
+def _triage(desk: DeskState, who: Actor, asked: Triaging) -> Triage | None:
+    if asked.assignee and asked.state != "taken":
+        raise DeskError(422, "assignee: it goes with the state `taken`")
+    if not asked.assignee or asked.assignee == who.name:
+        return None if asked.state == "open" else Triage(state=asked.state, reviewer=who.signature)
+    who.require("editor")
+    account = desk.accounts.get(asked.assignee)
+    if desk.accounts.exist() and (not account or account.disabled):
+        raise DeskError(422, "assignee: nobody of that name has a working account")
+    return Triage(state="taken", reviewer=account.name if account else asked.assignee, assigned_by=who.name)

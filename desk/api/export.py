@@ -11,6 +11,7 @@ from pydantic import Field
 
 from ...schemas.base import now
 from ...services.export import Format, exported
+from ..roles import Reviewer
 from ..state import Desk
 from .inputs import Filters, Name
 
@@ -36,12 +37,13 @@ def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
 
 
 @router.get("/export", response_class=StreamingResponse)
-def export_claims(desk: Desk, asked: Annotated[Exporting, Query()]) -> StreamingResponse:
+def export_claims(desk: Desk, who: Reviewer, asked: Annotated[Exporting, Query()]) -> StreamingResponse:
     """Every claim that matches and that a reviewer has ruled on, in the order decided."""
     search = asked.search if asked.include_automatic else replace(asked.search, reviewed=True)
     verdicts = iter(()) if asked.state == "open" and search.reviewed else desk.store.matching(search)
     chunks = _in_chunks(exported(verdicts, asked.format, asked.publisher))
     first = next(chunks, "")  # while an outage can still be a 503
+    who.did("claims.export", detail=asked.format)
     mark = "\ufeff" if asked.format == "csv" else ""  # Excel reads UTF-8 only after it
     extension, media_type = _FILES[asked.format]
     disposition = f'attachment; filename="claimstream-{now():%Y-%m-%d}.{extension}"'

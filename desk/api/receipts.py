@@ -46,7 +46,8 @@ def _post_ids(post: str) -> list[str]:
 
 def _why_none(receipt_days: float) -> str:
     return (
-        "No post with this id has been through the filters. It may not have matched a source's keywords, "
+        "No post with this id or address has been through the filters. "
+        "It may not have matched a source's keywords, "
         "may still be on its way, or may have been rejected: see “claimstream dead-letters list”. "
         f"Receipts are kept for {receipt_days:g} days."
     )
@@ -59,6 +60,7 @@ def get_receipts(
 ) -> Account:
     receipts = [receipt for post_id in _post_ids(post.strip()) for receipt in desk.store.receipts(post_id)]
     verdicts = desk.store.get_verdicts([receipt.id for receipt in receipts if not receipt.is_dropped])
+    receipts = list({(each.id, each.at): each for each in receipts}.values())  # found both ways
     sentences = []
     for receipt in receipts:
         verdict = verdicts.get(receipt.id)

@@ -1,16 +1,12 @@
 """Alert subscriptions. A target holds credentials, so it is never sent back."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from ...alerts.service import NoSuchSubscriptionError
 from ...schemas.alerts import Preview, Rule, Subscription, Terms
 from ...streams.alerting import alerts_of
-from ..errors import DeskError
+from ..roles import Editor
 from ..state import Desk
 from .inputs import Input, Moment
 
@@ -40,24 +36,17 @@ class Tested(BaseModel):
     failure: str | None = Field(description="Null if the message was delivered")
 
 
-@contextmanager
-def _or_not_found() -> Iterator[None]:
-    try:
-        yield
-    except NoSuchSubscriptionError as error:
-        raise DeskError(404, str(error)) from None
-
-
 @router.get("")
 def list_subscriptions(desk: Desk) -> Subscriptions:
     return Subscriptions(subscriptions=alerts_of(desk.resources).subscriptions())
 
 
 @router.post("", status_code=201)
-def subscribe(desk: Desk, asked: Subscribing) -> Subscribed:
+def subscribe(desk: Desk, who: Editor, asked: Subscribing) -> Subscribed:
     """A target at a private address is refused, unless `alert_allow_private_targets` is set."""
     terms = Terms(**{name: getattr(asked, name) for name in Terms.model_fields})
     subscription, secret = alerts_of(desk.resources).subscribe(terms, asked.target, from_http=True)
+    who.did("subscription.add", subscription.id, subscription.name)
     return Subscribed(subscription=subscription, secret=secret)
 
 
@@ -71,19 +60,20 @@ async def preview_rule(desk: Desk, asked: Previewing) -> Preview:
 
 
 @router.delete("/{subscription_id}", status_code=204)
-def unsubscribe(desk: Desk, subscription_id: str) -> None:
-    with _or_not_found():
-        alerts_of(desk.resources).unsubscribe(subscription_id)
+def unsubscribe(desk: Desk, who: Editor, subscription_id: str) -> None:
+    removed = alerts_of(desk.resources).unsubscribe(subscription_id)
+    who.did("subscription.remove", removed.id, removed.name)
 
 
 @router.post("/{subscription_id}/test")
-def send_test(desk: Desk, subscription_id: str) -> Tested:
-    with _or_not_found():
-        return Tested(failure=alerts_of(desk.resources).send_test(subscription_id))
+def send_test(desk: Desk, who: Editor, subscription_id: str) -> Tested:
+    failure = alerts_of(desk.resources).send_test(subscription_id)
+    who.did("subscription.test", subscription_id, "failed" if failure else "delivered")
+    return Tested(failure=failure)
 
 
 @router.post("/{subscription_id}/retry", status_code=204)
-def retry(desk: Desk, subscription_id: str) -> None:
+def retry(desk: Desk, who: Editor, subscription_id: str) -> None:
     """End a back-off, or the stop after a 410."""
-    with _or_not_found():
-        alerts_of(desk.resources).retry(subscription_id)
+    alerts_of(desk.resources).retry(subscription_id)
+    who.did("subscription.retry", subscription_id)

@@ -7,6 +7,7 @@ from datetime import timedelta
 import httpx
 
 from claimstream.desk.access import Access
+from claimstream.desk.people.accounts import Accounts
 from claimstream.desk.server import address_of, listen, server_for
 from claimstream.schemas.base import now
 from claimstream.schemas.narratives import Narrative
@@ -14,6 +15,7 @@ from claimstream.store.narratives import NARRATIVES
 from tests.support.processes import LOOPBACK, wait_until
 from tests.support.search_samples import verdict
 
+PASSWORD = "a password for tests"
 TOKEN = "a-long-token-for-tests"
 HOSTILE = (
     '=cmd() <script>window.pwned=1</script><img src=x onerror="window.pwned=1"> @channel text:* OR NOT "x'
@@ -34,6 +36,17 @@ class Served:
     def triage(self, id_, state):
         asked = {"state": state, "reviewer": "night desk"}
         return self.client.put(f"claims/{id_}/triage", json=asked).raise_for_status().json()
+
+    def account(self, name, role="reviewer"):
+        """Makes it, with no password, and gives the headers of a session."""
+        accounts = Accounts(self.resources)
+        accounts.enrol(name)
+        _, secret = accounts.tokens.issue(accounts.change(name, role=role), "session", role="admin", days=1)
+        return {"authorization": f"Bearer {secret}"}
+
+    def with_password(self, name, role="reviewer"):
+        self.account(name, role)
+        Accounts(self.resources).change(name, password=PASSWORD)
 
     def add(self, *verdicts):
         self.resources.store.put_verdicts(verdicts)

@@ -57,6 +57,16 @@ def test_repeats_that_agree_with_a_ruling_are_not_open_work(desk):
     assert desk.ids(**FEED) == ["differs"]
 
 
+def test_posts_with_another_verdict_stay_open_behind_one_that_is_dealt_with(any_desk):
+    desk = any_desk
+    desk.add_narrative("n", 3, reviewed=True)
+    desk.add(*(claim(label, 60, label=label, narrative_id="n") for label in ("unverified", "supported")))
+    assert desk.ids(**FEED) == ["unverified"]
+    desk.triage("unverified", "dismissed")
+    assert desk.ids(**FEED) == ["supported"]
+    assert desk.ids(**FEED, verdict="refuted") == []
+
+
 def test_syntax_in_a_search_is_only_words(any_desk):
     any_desk.add(claim("hostile", text=HOSTILE), claim("plain", text="Plain words."))
     for words in (HOSTILE, "<script>", "@channel", "=cmd()", 'text:* OR NOT "x'):

@@ -1,13 +1,18 @@
 """A reviewer's verdict, from the command to the repeats that it holds for."""
 
 import json
+from contextlib import ExitStack
 
 import pytest
 from typer.testing import CliRunner
 
 from claimstream.cli.main import app
 from claimstream.schemas import BadRecordError, Post
-from claimstream.services.rulings import record_feedback
+from claimstream.schemas.errors import ConflictError, NotAllowedError
+from claimstream.schemas.verdicts import Citation
+from claimstream.services.audit import latest_actions
+from claimstream.services.rulings import record_feedback, sign_off, withdraw
+from claimstream.store.narratives import Narratives
 from claimstream.verification.methods.rulings import RULINGS
 from tests.support.monitors import monitor_with
 
@@ -111,3 +116,123 @@ def test_the_command(ruled):
     )
     assert result.exit_code == 0, result.output
     assert json.loads(result.stdout)["review"]["verdict"] == "refuted"
+
+
+REWORDED = "4 million euros were spent by the city council on the new bridge in Porto."
+
+
+@pytest.fixture
+def posted(tmp_path):
+    """Opens a monitor that has stored the claim, a repeat and a rewording."""
+    with ExitStack() as opened:
+
+        def open_with(**settings):
+            monitor = opened.enter_context(monitor_with(tmp_path, **OPEN_FILTERS, **settings))
+            posts = [{"id": str(n), "text": text} for n, text in enumerate([CLAIM, CLAIM, REWORDED])]
+            return monitor, [each.id for each in monitor.watch(posts)]
+
+        yield open_with
+
+
+def labels(monitor, ids):
+    stored = monitor.resources.store.get_verdicts(ids)
+    return [stored[each].verdict for each in ids]
+
+
+def test_clearing_one_post_leaves_the_claim_refuted_for_everyone_else(posted):
+    monitor, ids = posted()
+    resources = monitor.resources
+    record_feedback(resources, verdict_id=ids[0], label="refuted", reviewer="night editor", role="editor")
+    (cleared,) = record_feedback(resources, verdict_id=ids[1], about="post", reviewer="a", role="reviewer")
+    assert (cleared.review.about, cleared.stance) == ("post", "discusses")
+    assert labels(monitor, ids) == ["refuted", "unverified", "refuted"]
+    assert monitor.check(CLAIM).verdict == "refuted"
+    (narrative,) = Narratives(resources.repository).get([cleared.narrative_id]).values()
+    assert (narrative.verdict, narrative.reviewed) == ("refuted", True)
+
+    record_feedback(resources, verdict_id=ids[0], label="disputed", reviewer="night editor", role="editor")
+    list(monitor.watch([{"id": "1", "text": CLAIM}]))  # delivered again
+    assert labels(monitor, ids) == ["disputed", "unverified", "disputed"]
+    withdraw(resources, verdict_id=ids[1], role="reviewer")
+    resources.store.put_verdicts([cleared])
+    assert labels(monitor, ids) == ["disputed"] * 3
+
+
+def test_a_withdrawn_ruling_leaves_every_repeat_and_does_not_come_back(posted, back_end):
+    monitor, ids = posted(**back_end.settings())
+    resources = monitor.resources
+    ruled = record_feedback(resources, verdict_id=ids[0], label="refuted", reviewer="a")
+    (later,) = monitor.watch([{"id": "later", "text": CLAIM}])
+    assert labels(monitor, [*ids, later.id]) == ["refuted"] * 4
+    changed = withdraw(resources, verdict_id=ids[1])
+    assert [(each.verdict, each.review) for each in changed] == [("unverified", None)] * 4
+    resources.store.put_verdicts([*ruled, later])  # as a topic may deliver them again
+    assert (labels(monitor, [*ids, later.id]), monitor.check(CLAIM).review) == (["unverified"] * 4, None)
+    with pytest.raises(ConflictError, match="no ruling"):
+        withdraw(resources, verdict_id=ids[0])
+    record_feedback(resources, verdict_id=ids[0], label="supported", reviewer="a")
+    resources.store.put_verdicts(changed)
+    assert labels(monitor, ids) == ["supported"] * 3
+
+
+def test_a_ruling_waits_for_sign_off_and_is_then_an_editors(posted):
+    monitor, ids = posted(desk_sign_off=True)
+    resources, as_reviewer = monitor.resources, {"reviewer": "a", "role": "reviewer"}
+    waiting = record_feedback(resources, verdict_id=ids[0], label="refuted", **as_reviewer)
+    assert [each.review.awaits_sign_off for each in waiting] == [True, True]
+    assert (labels(monitor, ids)[2], monitor.check(REWORDED).verdict) == ("unverified", "unverified")
+    with pytest.raises(NotAllowedError):
+        sign_off(resources, verdict_id=ids[0], editor="a", role="reviewer")
+    sign_off(resources, verdict_id=ids[1], editor="night editor", role="editor")
+    first, _ = resources.store.put_verdicts(waiting)
+    assert (first.review.awaits_sign_off, first.review.signed_off_by) == (False, "night editor")
+    for undoing in (
+        lambda: record_feedback(resources, verdict_id=ids[1], label="supported", **as_reviewer),
+        lambda: record_feedback(resources, text=CLAIM, label="supported", **as_reviewer),
+        lambda: record_feedback(resources, verdict_id=ids[0], about="post", **as_reviewer),
+        lambda: withdraw(resources, verdict_id=ids[1], role="reviewer"),
+    ):
+        with pytest.raises(NotAllowedError, match="night editor"):
+            undoing()
+    assert labels(monitor, ids) == ["refuted"] * 3
+
+
+def test_confirming_again_keeps_the_note_the_rating_and_the_sources(posted):
+    monitor, ids = posted(desk_ratings={"Pants on fire": "refuted"})
+
+    def rule(**given):
+        review = record_feedback(monitor.resources, verdict_id=ids[0], reviewer="a", **given)[0].review
+        return review.verdict, review.note, review.rating, review.sources
+
+    audit = Citation(url="https://example.org/audit")
+    whole = ("refuted", "See the audit", "Pants on fire", (audit,))
+    assert rule(rating="pants on FIRE", note="See the audit", sources=[audit, audit]) == whole
+    assert rule(label="refuted") == whole
+    assert rule(label="refuted", note="", sources=[]) == ("refuted", None, "Pants on fire", ())
+    assert rule(label="disputed") == ("disputed", None, None, None)
+    for given, cause in [
+        ({"rating": "Pants on fire", "label": "supported"}, "means refuted"),
+        ({"rating": "Half true"}, "Its own are: Pants on fire"),
+        ({"label": "refuted", "sources": [Citation(url="javascript:1")]}, "Source 1"),
+        ({"label": "refuted", "about": "post"}, "takes no verdict"),
+        ({"label": "refuted", "revision": 1}, "a ruled it disputed"),
+        ({}, "needs a verdict"),
+    ]:
+        with pytest.raises(BadRecordError, match=cause):
+            rule(**given)
+
+
+def test_the_command_clears_a_post_and_withdraws(ruled):
+    (verdict,) = ruled.watch(["Coimbra has 70 railway stations."])
+
+    def run(*flags):
+        home = str(ruled.resources.settings.home)
+        return CliRunner().invoke(app, ["feedback", verdict.id, *flags, "--json", "--home", home])
+
+    assert json.loads(run("--not-asserted").stdout)["review"]["about"] == "post"
+    assert json.loads(run("--withdraw").stdout)["review"] is None
+    assert [run(*flags).exit_code for flags in ([], ["--withdraw"], ["--withdraw", "--sign-off"])] == [2] * 3
+    assert [each.action for each in latest_actions(ruled.resources, limit=5, target=verdict.id)] == [
+        "claim.withdraw",
+        "claim.rule",
+    ]

@@ -1,0 +1,1 @@
+"""Who uses the desk: accounts, their tokens, and who a request is from."""
