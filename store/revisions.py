@@ -15,6 +15,7 @@ def merged(held: Verdict | None, offered: Verdict) -> Verdict:
     kept = {
         **{name: getattr(post, name) for name in ("post_id", "post_version", "position")},
         "narrative_id": offered.narrative_id or held.narrative_id,
+        "withdrawn_at": max(filter(None, (held.withdrawn_at, offered.withdrawn_at)), default=None),
     }
     if _stays(held, offered):
         # An edit that kept a reviewed sentence has cleared the words around it.
@@ -44,10 +45,24 @@ def is_another_outcome(held: Verdict, offered: Verdict) -> bool:
 
 def _stays(held: Verdict, offered: Verdict) -> bool:
     """Records may be delivered again, long after: an old one must not undo a review or a re-check."""
+    if _withdraws(offered, held):
+        return False
+    if _withdraws(held, offered):
+        return True
     if held.review:
-        return not offered.review or offered.review.reviewed_at < held.review.reviewed_at
+        if not offered.review or offered.review.reviewed_at < held.review.reviewed_at:
+            return True
+        return held.review.about == "post" and offered.review.ruled_on != held.id
     is_older = offered.post_version == held.post_version and offered.decided_at < held.decided_at
     return is_older and not offered.review
+
+
+def _withdraws(later: Verdict, ruled: Verdict) -> bool:
+    """Whether `later` knows of a withdrawal that `ruled` and its ruling are from before."""
+    if not (later.withdrawn_at and ruled.review):
+        return False
+    is_news = ruled.withdrawn_at is None or ruled.withdrawn_at < later.withdrawn_at
+    return is_news and ruled.review.reviewed_at <= later.withdrawn_at
 
 
 def _outcome(verdict: Verdict) -> object:
