@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
+from ..evidence.sites import link_host
 from ..schemas import Evidence, Label, Receipt, Verdict
 from .terminal import safe
 
@@ -105,7 +106,9 @@ def _add_evidence(block: "_Block", name: str, evidence: Evidence, *, in_full: bo
     block.field(name, quoted)
     if in_full and evidence.summary:
         block.field("", Text(safe(evidence.summary)))
-    source = " · ".join(safe(part) for part in (evidence.publisher, evidence.title, evidence.date) if part)
+    # A publisher's name is whatever it calls itself, so the link's host stands first.
+    parts = (link_host(evidence.url), evidence.publisher, evidence.title, evidence.location, evidence.date)
+    source = " · ".join(safe(part) for part in dict.fromkeys(parts) if part)
     block.field("", Text(source or safe(evidence.id), "dim"))
     if evidence.url:
         block.field("", Text(safe(evidence.url), "dim underline"), wrap=False)

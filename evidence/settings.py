@@ -1,13 +1,31 @@
 """The settings of evidence."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from ..schemas import Label
+from .sites import site_of
+
+SHIPPED = "*"  # in `fact_checkers`, the whole of the shipped list
+
+
+class FactChecker(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = ""
+    languages: tuple[str, ...] = ("en",)
+    feed: str | None = Field(None, pattern="^https?://")  # RSS or Atom
 
 
 class EvidenceSettings(BaseModel):
     ratings: dict[str, Label] = Field(default_factory=dict)  # a publisher's rating, and what it decides
+    # Sites to add to the recognised fact-checkers or, with false, to take from them
+    fact_checkers: dict[str, bool | FactChecker] = Field(default_factory=dict)
 
     # Where `evidence fetch` asks
     claim_review_feed_url: str | None = None
     world_bank_url: str | None = None
+
+    @field_validator("fact_checkers")
+    @classmethod
+    def _by_site(cls, changes: dict[str, bool | FactChecker]) -> dict[str, bool | FactChecker]:
+        return {name if name == SHIPPED else site_of(name): change for name, change in changes.items()}

@@ -14,6 +14,7 @@ class Evidence(Value):
     url: str | None = None
     publisher: str | None = None
     date: str | None = Field(None, description="Published; ISO 8601, to the year, month or day")
+    location: str | None = Field(None, description="The file that it is from, with the page or sheet")
     rating: str | None = Field(None, description="A fact-check's own word")
     summary: str | None = Field(None, description="A fact-check's subtitle or explanation")
     claimant: str | None = Field(None, description="Who made the checked claim")
