@@ -25,6 +25,8 @@ class Pretrained:
     role: str
     source: Pinned
     conversion: int = 1  # raise it when the graph or the quantisation changes
+    adapter: Path | None = None  # merged into the published weights
+    adapted_role: str | None = None
 
     @property
     def graph(self) -> Path:
@@ -33,7 +35,8 @@ class Pretrained:
     @property
     def converted(self) -> Path:
         """The folder of `model.onnx`, `tokenizer.json` and `config.json`; it appears whole or not at all."""
-        return cache_dir() / "onnx" / f"{self.role}-{self.source.revision[:12]}-v{self.conversion}"
+        role = self.adapted_role or self.role
+        return cache_dir() / "onnx" / f"{role}-{self.source.revision[:12]}-v{self.conversion}"
 
     def prepare(self) -> Path:
         """The converted folder, made now if it is missing.
@@ -79,12 +82,19 @@ class Pretrained:
     def write_full_precision(self, safetensors: Path, target: Path) -> None:
         import onnx
         from safetensors import safe_open
+        from safetensors.numpy import load_file
 
         model = onnx.load(self.graph)
         weights = [entry for entry in model.graph.input if entry.name.startswith(WEIGHT_PREFIX)]
+        tuned = load_file(self.adapter) if self.adapter else {}
+        if "classifier.bias" in tuned:
+            model.graph.output[0].type.tensor_type.shape.dim[-1].dim_value = len(tuned["classifier.bias"])
         with safe_open(safetensors, framework="numpy") as tensors:
             for entry in weights:
-                values = tensors.get_tensor(entry.name.removeprefix(WEIGHT_PREFIX)).astype("float32")
+                name = entry.name.removeprefix(WEIGHT_PREFIX)
+                values = (tuned[name] if name in tuned else tensors.get_tensor(name)).astype("float32")
+                if f"{name}.up" in tuned:
+                    values += tuned[f"{name}.up"].astype("float32") @ tuned[f"{name}.down"].astype("float32")
                 model.graph.initializer.append(onnx.numpy_helper.from_array(values, entry.name))
                 model.graph.input.remove(entry)
         onnx.save(model, target)

@@ -13,11 +13,12 @@ from claimstream.schemas import Claim, Post
 from claimstream.schemas.base import digest
 
 HEADLINES = {"train": slice(0, 3_000), "dev": slice(3_000, 10_000)}
+LABELS = Path(__file__).parents[2] / "training" / "matcher" / "snopes-labels.tsv"
 _LONGEST_CLAIM = 25
 
 
 def labelled_tweets(data: Path, split: str) -> list[Row]:
-    with Path(__file__).with_name("labels.tsv").open(encoding="utf-8") as lines:
+    with LABELS.open(encoding="utf-8") as lines:
         labels = {row["id"]: row["label"] for row in csv.DictReader(lines, delimiter="\t")}
     tweets = rows(data / f"verify/snopes/{split}.jsonl.gz")
     return [disguised(row) | {"label": labels[row["id"]]} for row in tweets if row["id"] in labels]

@@ -27,7 +27,7 @@ def fine_tune(
     network = start or Classifier(tuning)
     network.to(device)
     rows = network.tokenise(texts)
-    batches = _plan_batches([len(row) for row in rows], tuning)
+    batches = plan_batches([len(row) for row in rows], tuning)
     wanted = torch.tensor(targets, dtype=torch.float32, device=device)
     rates = (tuning.learning_rate, tuning.head_learning_rate or tuning.learning_rate)
     optimiser = torch.optim.AdamW(
@@ -46,7 +46,7 @@ def fine_tune(
     network.train(tuning.dropout)
     for step in track(range(checkpoint.restore(), len(batches)), "Training"):
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * _rate_share(step, len(batches), tuning.warm_up)
+            group["lr"] = rate * rate_share(step, len(batches), tuning.warm_up)
         batch = batches[step]
         with torch.autocast("cuda", torch.bfloat16, enabled=half_precision):
             logits = network(*network.pad([rows[i] for i in batch]))[:, 0]
@@ -59,7 +59,7 @@ def fine_tune(
     return network
 
 
-def _plan_batches(lengths: Sequence[int], tuning: Tuning) -> list[list[int]]:
+def plan_batches(lengths: Sequence[int], tuning: Tuning) -> list[list[int]]:
     """Every batch of the run. Texts of like length go together, since padding costs as much as words."""
     random = np.random.default_rng(tuning.seed)
     size = tuning.batch_size
@@ -74,6 +74,6 @@ def _plan_batches(lengths: Sequence[int], tuning: Tuning) -> list[list[int]]:
     return planned
 
 
-def _rate_share(step: int, steps: int, warm_up: float) -> float:
+def rate_share(step: int, steps: int, warm_up: float) -> float:
     rising = max(1.0, warm_up * steps)
     return min((step + 1) / rising, (steps - step) / max(1.0, steps - rising), 1.0)

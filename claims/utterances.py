@@ -1,0 +1,20 @@
+"""A sentence with its context, as the matcher reads it."""
+
+from ..models.matcher import Utterance
+from ..schemas import Claim
+from ..text.sentences import split_sentences
+from ..text.words import terms
+
+
+def utterance_of(claim: Claim) -> Utterance:
+    before, found, after = (claim.context or "").partition(claim.text)
+    parent = claim.parent or (None if found and before else claim.previous)
+    return Utterance(claim.text, before if found else "", after, claim.speaker, parent)
+
+
+def utterance_on(post: str, checked: str, speaker: str | None = None, parent: str | None = None) -> Utterance:
+    """Of a whole post, the sentence that has most of a claim's words."""
+    words = frozenset(terms(checked))
+    spans = split_sentences(post) or [(0, len(post))]
+    start, end = max(spans, key=lambda span: len(words.intersection(terms(post[span[0] : span[1]]))))
+    return Utterance(post[start:end], post[:start], post[end:], speaker, parent)

@@ -1,0 +1,1 @@
+"""Training of the classifiers of text pairs: the matcher and the judge."""

@@ -1,0 +1,141 @@
+"""Trains a low-rank adapter of the entailment model on labelled pairs, and calibrates it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from ...models.adapters import MANIFEST_FILE, WEIGHTS_FILE, AdapterManifest
+from ...models.hub import fetch
+from ..detection.checkpoint import Checkpoint
+from ..detection.finetune import plan_batches, rate_share
+from ..detection.network import best_device
+from ..detection.tuning import Tuning
+from ..progress import say, track
+
+RANK = 24
+LOWEST_TUNED_LAYER = 4  # those below are the same in every adapted model
+# A new label starts from the entailment label that is nearest in meaning.
+_NEAREST = {"asserts": "entailment", "supported": "entailment", "denies": "contradiction"}
+_NEAREST |= {"refuted": "contradiction"}
+
+
+class LabelledPair(NamedTuple):
+    first: str
+    second: str
+    labels: tuple[str, ...]  # more than one where the source does not tell them apart
+    weight: float = 1.0
+
+
+class AdaptedNetwork:
+    def __init__(self, manifest: AdapterManifest, tuning: Tuning, start: Path | None = None) -> None:
+        """`start` is the folder of an adapter to go on from."""
+        torch.manual_seed(tuning.seed)
+        self.manifest, self._tuning, self._device = manifest, tuning, best_device()
+        base = fetch(
+            tuning.base, ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+        )
+        self._tokenizer = AutoTokenizer.from_pretrained(base, split_special_tokens=True)
+        self._network = network = AutoModelForSequenceClassification.from_pretrained(
+            base, dtype=torch.float32
+        )
+        columns = {label.lower(): column for column, label in network.config.id2label.items()}
+        rows = [columns[_NEAREST.get(label, "neutral")] for label in manifest.labels]
+        layers = "|".join(map(str, range(LOWEST_TUNED_LAYER, network.config.num_hidden_layers)))
+        targets = rf"pooler\.dense|.*\.layer\.({layers})\..*(_proj|dense)"
+        inject_adapter_in_model(LoraConfig(r=RANK, lora_alpha=RANK, target_modules=targets), network)
+        for name in ("weight", "bias"):
+            setattr(network.classifier, name, torch.nn.Parameter(getattr(network.classifier, name)[rows]))
+        if start:
+            saved = load_file(start / WEIGHTS_FILE)
+            for name, parameter in self._tuned().items():
+                parameter.data.copy_(saved[name])
+        for parameter in self._tuned().values():
+            parameter.requires_grad_(_layer_of(network, parameter) >= (tuning.frozen_layers or 0))
+        network.to(self._device)
+
+    def train(self, pairs: Sequence[LabelledPair], work: Path) -> None:
+        tuning, network = self._tuning, self._network
+        rows = self._tokenised(pairs)
+        batches = plan_batches([len(row) for row in rows], tuning)
+        allowed = self._allowed(pairs)
+        weights = torch.tensor([pair.weight for pair in pairs], device=self._device)
+        trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        optimiser = torch.optim.AdamW(
+            trained, weight_decay=tuning.weight_decay, fused=self._device.type != "mps"
+        )
+        checkpoint = Checkpoint(work, (tuning, pairs), network, optimiser)
+        say(f"Tuning on {len(rows):,} pairs: {len(batches):,} steps on {self._device.type}")
+        network.train(tuning.dropout)
+        for step in track(range(checkpoint.restore(), len(batches)), "Training"):
+            optimiser.param_groups[0]["lr"] = tuning.learning_rate * rate_share(
+                step, len(batches), tuning.warm_up
+            )
+            batch = batches[step]
+            losses = _losses(self._forward([rows[n] for n in batch]), allowed[batch])
+            (losses * weights[batch] / weights.mean()).mean().backward()
+            torch.nn.utils.clip_grad_norm_(trained, 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            checkpoint.note(step + 1, len(batches))
+
+    @torch.no_grad()
+    def logits(self, pairs: Sequence[LabelledPair]) -> Any:
+        self._network.eval()
+        rows, size = self._tokenised(pairs), 8 * self._tuning.batch_size
+        order = sorted(range(len(rows)), key=lambda n: len(rows[n]))
+        parts = [self._forward([rows[n] for n in order[at : at + size]]) for at in range(0, len(rows), size)]
+        return torch.cat(parts)[torch.tensor(order).argsort()]
+
+    def calibrate(self, pairs: Sequence[LabelledPair]) -> None:
+        """Takes the temperature under which pairs that it was not trained on are likeliest."""
+        logits, allowed = self.logits(pairs), self._allowed(pairs)
+        tried = [step / 20 for step in range(10, 81)]
+        self.manifest.temperature = min(tried, key=lambda each: float(_losses(logits / each, allowed).mean()))
+
+    def save(self, folder: Path) -> None:
+        save_file(
+            {name: each.detach().half().cpu() for name, each in self._tuned().items()}, folder / WEIGHTS_FILE
+        )
+        (folder / MANIFEST_FILE).write_text(self.manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+    def _tuned(self) -> dict[str, Any]:
+        """By their names in the adapter's file."""
+        return {
+            name.replace("lora_A.default.weight", "weight.down").replace(
+                "lora_B.default.weight", "weight.up"
+            ): each
+            for name, each in self._network.named_parameters()
+            if "lora_" in name or name.startswith("classifier.")
+        }
+
+    def _tokenised(self, pairs: Sequence[LabelledPair]) -> list[list[int]]:
+        firsts, seconds = [pair.first for pair in pairs], [pair.second for pair in pairs]
+        return list(
+            self._tokenizer(firsts, seconds, truncation=True, max_length=self.manifest.max_tokens).input_ids
+        )
+
+    def _allowed(self, pairs: Sequence[LabelledPair]) -> Any:
+        rows = [[label in pair.labels for label in self.manifest.labels] for pair in pairs]
+        return torch.tensor(rows, device=self._device)
+
+    def _forward(self, rows: Sequence[list[int]]) -> Any:
+        width, padding = max(map(len, rows)), self._tokenizer.pad_token_id
+        ids = torch.tensor([row + [padding] * (width - len(row)) for row in rows], device=self._device)
+        with torch.autocast("cuda", torch.bfloat16, enabled=self._device.type == "cuda"):
+            return self._network(input_ids=ids, attention_mask=(ids != padding).long()).logits.float()
+
+
+def _layer_of(network: Any, parameter: Any) -> int:
+    """The head counts as the layer above the last."""
+    layers = network.base_model.encoder.layer
+    holders = (n for n, layer in enumerate(layers) if any(parameter is each for each in layer.parameters()))
+    return next(holders, len(layers))
+
+
+def _losses(logits: Any, allowed: Any) -> Any:
+    return logits.logsumexp(1) - logits.masked_fill(~allowed, -1e4).logsumexp(1)

@@ -1,0 +1,65 @@
+"""Classifiers of text pairs, each shipped as a low-rank adapter of the entailment model."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from ..schemas import SetupError
+from ..schemas.base import describe
+from .pretrained import ENTAILMENT, Pretrained
+from .runtime import OnnxTextModel
+
+MANIFEST_FILE, WEIGHTS_FILE = "adapter.json", "adapter.safetensors"
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+class AdapterManifest(BaseModel):
+    version: Literal[1] = 1
+    task: str = Field(pattern=r"^\w+$")
+    labels: tuple[str, ...]
+    max_tokens: int = Field(ge=8, le=256)
+    temperature: float = Field(1.0, gt=0)  # divides the logits, which makes the chances calibrated
+
+
+def adapter_folder(task: str, name: str = "default") -> Path:
+    """The bundled adapter, or else a folder that `lab train` made."""
+    return WEIGHTS / task / name if name == "default" else Path(name).expanduser()
+
+
+def read_adapter(folder: Path) -> AdapterManifest:
+    path = folder / MANIFEST_FILE
+    try:
+        return AdapterManifest.model_validate_json(path.read_bytes())
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}. `claimstream lab train` makes such a folder.") from None
+    except ValidationError as error:
+        raise SetupError(f"{path} is damaged, or from a newer claimstream: {describe(error)}") from None
+
+
+def adapted(folder: Path) -> Pretrained:
+    """The base with this adapter. Its conversion is kept under the adapter's digest."""
+    weights = folder / WEIGHTS_FILE
+    role = f"{read_adapter(folder).task}-{hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}"
+    return replace(ENTAILMENT, adapter=weights, adapted_role=role)
+
+
+class PairClassifier:
+    def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
+        self.manifest = read_adapter(folder)
+        converted = adapted(folder).prepare()
+        self._model = OnnxTextModel(
+            converted / "model.onnx", converted / "tokenizer.json", self.manifest.max_tokens, threads, device
+        )
+
+    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+        if not pairs:
+            return []
+        logits = self._model.run(pairs).astype(np.float64) / self.manifest.temperature
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        rows = (odds / odds.sum(axis=1, keepdims=True)).tolist()
+        return [dict(zip(self.manifest.labels, row, strict=True)) for row in rows]
