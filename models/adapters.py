@@ -1,4 +1,4 @@
-"""Classifiers of text pairs, each shipped as a low-rank adapter of the entailment model."""
+"""Classifiers of text pairs, each shipped as a low-rank adapter of a model that the cascade has anyway."""
 
 import hashlib
 from collections.abc import Sequence
@@ -11,16 +11,18 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..schemas import SetupError
 from ..schemas.base import describe
-from .pretrained import ENTAILMENT, Pretrained
+from .pretrained import ENTAILMENT, RERANKER, Pretrained
 from .runtime import OnnxTextModel
 
 MANIFEST_FILE, WEIGHTS_FILE = "adapter.json", "adapter.safetensors"
 WEIGHTS = Path(__file__).parent / "weights"
+BASES = {"entailment": ENTAILMENT, "reranker": RERANKER}
 
 
 class AdapterManifest(BaseModel):
     version: Literal[1] = 1
     task: str = Field(pattern=r"^\w+$")
+    base: Literal["entailment", "reranker"] = "entailment"
     labels: tuple[str, ...]
     max_tokens: int = Field(ge=8, le=256)
     temperature: float = Field(1.0, gt=0)  # divides the logits, which makes the chances calibrated
@@ -43,9 +45,9 @@ def read_adapter(folder: Path) -> AdapterManifest:
 
 def adapted(folder: Path) -> Pretrained:
     """The base with this adapter. Its conversion is kept under the adapter's digest."""
-    weights = folder / WEIGHTS_FILE
-    role = f"{read_adapter(folder).task}-{hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}"
-    return replace(ENTAILMENT, adapter=weights, adapted_role=role)
+    manifest, weights = read_adapter(folder), folder / WEIGHTS_FILE
+    role = f"{manifest.task}-{hashlib.sha256(weights.read_bytes()).hexdigest()[:12]}"
+    return replace(BASES[manifest.base], adapter=weights, adapted_role=role)
 
 
 class PairClassifier:

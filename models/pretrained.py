@@ -6,7 +6,6 @@ safetensors needs no PyTorch, so nobody downloads it, or CUDA, to run the monito
 
 import shutil
 import sys
-import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -66,18 +65,28 @@ class Pretrained:
         return self.converted
 
     def _convert(self) -> None:
+        from safetensors import SafetensorError
+
         from .convert import quantise
 
         sys.stderr.write(f"First use: fetching {self.source.name} and converting it to int8...\n")
         published = fetch(self.source, ["config.json", "tokenizer.json", "model.safetensors"])
-        with tempfile.TemporaryDirectory(dir=self.converted.parent) as scratch:
-            full, result = Path(scratch, "full.onnx"), Path(scratch, "result")
-            result.mkdir()
+        # The lock is held, so what is there was left by a run that was killed.
+        scratch = self.converted.with_suffix(".converting")
+        shutil.rmtree(scratch, ignore_errors=True)
+        full, result = scratch / "full.onnx", scratch / "result"
+        result.mkdir(parents=True)
+        try:
             self.write_full_precision(published / "model.safetensors", full)
             quantise(full, result / "model.onnx")
             for name in ("config.json", "tokenizer.json"):
                 shutil.copyfile(published / name, result / name)
             result.rename(self.converted)
+        except SafetensorError as error:
+            files = " or ".join(map(str, filter(None, (published / "model.safetensors", self.adapter))))
+            raise SetupError(f"{files} is damaged ({error}). Delete or replace it, and run again.") from None
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
     def write_full_precision(self, safetensors: Path, target: Path) -> None:
         import onnx

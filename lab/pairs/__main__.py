@@ -11,20 +11,24 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ...models.adapters import AdapterManifest
+from ...models.adapters import BASES, AdapterManifest
 from ...models.matcher import LABELS, MAX_TOKENS
-from ...models.pretrained import ENTAILMENT
 from ..detection.tuning import Tuning
 from .training import AdaptedNetwork, LabelledPair
 
 _MANIFESTS = {
     "matcher": AdapterManifest(task="matcher", labels=LABELS, max_tokens=MAX_TOKENS),
+    "screen": AdapterManifest(task="screen", base="reranker", labels=LABELS, max_tokens=128),
     "judge": AdapterManifest(task="judge", labels=("supported", "refuted", "unverified"), max_tokens=256),
 }
 
 
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
 def _read(path: Path) -> tuple[list[dict[str, Any]], list[LabelledPair]]:
-    rows = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+    rows = _rows(path) if path.exists() else []
     labels = [row.get("label") or [] for row in rows]
     return rows, [
         LabelledPair(
@@ -47,12 +51,21 @@ def main() -> None:
     parser.add_argument("--learning-rate", type=float, default=6e-4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--frozen-layers", type=int)
+    parser.add_argument("--teacher", type=Path, help="a scores.jsonl, to learn the unlabelled test rows from")
     asked = parser.parse_args()
     (_, train), (dev_rows, dev), (test_rows, test) = (
         _read(asked.rows / f"{part}.jsonl") for part in ("train", "dev", "test")
     )
+    if asked.teacher:
+        taught = _rows(asked.teacher)[len(dev) :]
+        train += [
+            pair._replace(labels=(label,), weight=chance)
+            for pair, row in zip(test, taught, strict=True)
+            for label, chance in row["chances"].items()
+            if not pair.labels and chance >= 0.15
+        ]
     tuning = Tuning(
-        ENTAILMENT.source,
+        BASES[_MANIFESTS[asked.task].base].source,
         asked.epochs,
         asked.batch_size,
         asked.learning_rate,

@@ -1,4 +1,4 @@
-"""Trains a low-rank adapter of the entailment model on labelled pairs, and calibrates it."""
+"""Trains a low-rank adapter on labelled pairs, and calibrates it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,8 +17,8 @@ from ..detection.network import best_device
 from ..detection.tuning import Tuning
 from ..progress import say, track
 
-RANK = 24
-LOWEST_TUNED_LAYER = 4  # those below are the same in every adapted model
+# For each base, the rank and the lowest tuned layer. Those below are the same in every adapted model.
+_SIZES = {"entailment": (24, 4), "reranker": (40, 0)}
 # A new label starts from the entailment label that is nearest in meaning.
 _NEAREST = {"asserts": "entailment", "supported": "entailment", "denies": "contradiction"}
 _NEAREST |= {"refuted": "contradiction"}
@@ -43,13 +43,19 @@ class AdaptedNetwork:
         self._network = network = AutoModelForSequenceClassification.from_pretrained(
             base, dtype=torch.float32
         )
-        columns = {label.lower(): column for column, label in network.config.id2label.items()}
-        rows = [columns[_NEAREST.get(label, "neutral")] for label in manifest.labels]
-        layers = "|".join(map(str, range(LOWEST_TUNED_LAYER, network.config.num_hidden_layers)))
-        targets = rf"pooler\.dense|.*\.layer\.({layers})\..*(_proj|dense)"
-        inject_adapter_in_model(LoraConfig(r=RANK, lora_alpha=RANK, target_modules=targets), network)
-        for name in ("weight", "bias"):
-            setattr(network.classifier, name, torch.nn.Parameter(getattr(network.classifier, name)[rows]))
+        rank, lowest = _SIZES[manifest.base]
+        layers = "|".join(map(str, range(lowest, network.config.num_hidden_layers)))
+        targets = rf".*pooler\.dense|.*\.layer\.({layers})\..*(query|key|value|_proj|dense)"
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), network)
+        published, head = (
+            network.classifier,
+            torch.nn.Linear(network.config.hidden_size, len(manifest.labels)),
+        )
+        if manifest.base == "entailment":
+            columns = {label.lower(): column for column, label in network.config.id2label.items()}
+            rows = [columns[_NEAREST.get(label, "neutral")] for label in manifest.labels]
+            head.load_state_dict({name: each[rows] for name, each in published.state_dict().items()})
+        network.classifier = head
         if start:
             saved = load_file(start / WEIGHTS_FILE)
             for name, parameter in self._tuned().items():
@@ -70,7 +76,7 @@ class AdaptedNetwork:
         )
         checkpoint = Checkpoint(work, (tuning, pairs), network, optimiser)
         say(f"Tuning on {len(rows):,} pairs: {len(batches):,} steps on {self._device.type}")
-        network.train(tuning.dropout)
+        network.train(tuning.dropout and self._device.type != "cpu")  # there it takes a quarter of the time
         for step in track(range(checkpoint.restore(), len(batches)), "Training"):
             optimiser.param_groups[0]["lr"] = tuning.learning_rate * rate_share(
                 step, len(batches), tuning.warm_up
@@ -126,8 +132,21 @@ class AdaptedNetwork:
     def _forward(self, rows: Sequence[list[int]]) -> Any:
         width, padding = max(map(len, rows)), self._tokenizer.pad_token_id
         ids = torch.tensor([row + [padding] * (width - len(row)) for row in rows], device=self._device)
+        if self.manifest.base == "entailment":
+            _narrow_positions(self._network.deberta.encoder, width)
         with torch.autocast("cuda", torch.bfloat16, enabled=self._device.type == "cuda"):
-            return self._network(input_ids=ids, attention_mask=(ids != padding).long()).logits.float()
+            separators = (ids == self._tokenizer.sep_token_id).long()
+            is_second = (separators.cumsum(1) - separators == 1).long()
+            mask = (ids != padding).long()
+            return self._network(input_ids=ids, attention_mask=mask, token_type_ids=is_second).logits.float()
+
+
+def _narrow_positions(encoder: Any, width: int) -> None:
+    """DeBERTa scores each token against 512 relative positions, of which a short batch has few."""
+    middle = encoder.position_buckets
+    encoder.get_rel_embedding = lambda: encoder.LayerNorm(encoder.rel_embeddings.weight[middle - width : middle + width])
+    for layer in encoder.layer:
+        layer.attention.self.pos_ebd_size = width
 
 
 def _layer_of(network: Any, parameter: Any) -> int:
