@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ....claims.statements import words_of
 from ....schemas import Evidence
 from ....text.sentences import split_sentences
 
+MOST_CHARS = 900  # with the claim, about what the model can read
 _MOST_SENTENCES = 3
 _WHOLE_CHARS = 240
 _GAP = " … "
@@ -35,6 +37,42 @@ def excerpt(passage: Evidence, claim_words: frozenset[str]) -> Evidence:
         joint = "" if previous is None else " " if number == previous + 1 else _GAP
         text, previous = text + joint + passage.text[slice(*spans[number])], number
     return passage.model_copy(update={"text": text})
+
+
+def shortened(passages: Sequence[Evidence], claim: str) -> tuple[Evidence, ...]:
+    """As much of the passages as the model can read. The sentences with least of the claim go first."""
+    if len(joint_premise(passages)) <= MOST_CHARS:
+        return tuple(passages)
+    words = words_of(claim)
+    sentences = [[each.text[start:end] for start, end in split_sentences(each.text)] for each in passages]
+    shared = {
+        (number, place): (words_of(text) | words_of(passages[number].title)) & words
+        for number, texts in enumerate(sentences)
+        for place, text in enumerate(texts)
+    }
+    own = {(number, place): len(words_of(sentences[number][place]) & words) for number, place in shared}
+    kept: dict[int, list[int]] = {}
+    wanted, room, titles = set(words), MOST_CHARS, set()
+    while shared:
+        number, place = best = max(shared, key=lambda at: len(shared[at] & wanted) + own[at])
+        title, found = passages[number].title, shared.pop(best)
+        size = len(sentences[number][place]) + 1 + (0 if title in titles else len(title))
+        if size <= room or not kept:
+            kept.setdefault(number, []).append(place)
+            titles.add(title)
+            wanted, room = wanted - found, room - size
+    return tuple(_cut(passages[number], sentences[number], sorted(kept[number])) for number in sorted(kept))
+
+
+def _cut(passage: Evidence, sentences: Sequence[str], kept: Sequence[int]) -> Evidence:
+    text = sentences[kept[0]]
+    for previous, place in pairwise(kept):
+        text += (" " if place == previous + 1 else _GAP) + sentences[place]
+    return passage.model_copy(update={"text": text})
+
+
+def coverage(claim_words: frozenset[str], text: str) -> float:
+    return len(claim_words & words_of(text)) / len(claim_words) if claim_words else 0.0
 
 
 def premise(passage: Evidence) -> str:

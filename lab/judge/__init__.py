@@ -1,0 +1,1 @@
+"""Builds the passage judge's training data, and scores the method that uses it."""
