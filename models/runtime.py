@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from .sessions import open_session, usable_cores
+from .sessions import open_session, reporting_damage, usable_cores
 from .sharing import map_shared
 
 _BATCH_TOKENS = {"cpu": 512, "cuda": 8_192}  # a larger batch falls out of the processor's cache
@@ -34,7 +34,8 @@ class OnnxTextModel:
         device: str = "cpu",
         step: int = 4,
     ) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_path))
+        with reporting_damage(tokenizer_path):
+            self._tokenizer = Tokenizer.from_file(str(tokenizer_path))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(max_tokens)
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a post is only text

@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 import onnxruntime
+from filelock import FileLock
 
 from ..files.cache import cache_dir
 from ..schemas import SetupError
@@ -26,10 +27,27 @@ _CUDA_ADVICE = (
 
 
 def open_session(onnx_path: Path, threads: int = 1, device: str = "cpu") -> onnxruntime.InferenceSession:
-    if device == "cuda":
-        return _on_the_gpu(onnx_path)
-    with in_form(onnx_path, processor_form()) as path:
-        return on_the_processor(path, threads)
+    with reporting_damage(onnx_path):
+        if device == "cuda":
+            return _on_the_gpu(onnx_path)
+        with in_form(onnx_path, processor_form()) as path:
+            return on_the_processor(path, threads)
+
+
+@contextmanager
+def reporting_damage(path: Path) -> Iterator[None]:
+    """Turns a failure to load this file of a model into an error that says how to get it again."""
+    try:
+        yield
+    except (SetupError, MemoryError):
+        raise
+    except Exception as error:  # onnx, onnxruntime and tokenizers have no common base
+        cause = str(error).strip().partition("\n")[0]
+        if path.is_relative_to(cache_dir()):
+            advice = f"Delete {path.parent}, and the next run makes it again."
+        else:
+            advice = "Reinstall claimstream or, if the model is your own, train or copy it again."
+        raise SetupError(f"The model file {path} is damaged or unreadable: {cause}\n{advice}") from error
 
 
 def on_the_processor(onnx_path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
@@ -58,11 +76,18 @@ def in_form(signed: Path, form: Form) -> Iterator[Path]:
         return
     from .forms import with_float_weights, with_unsigned_weights
 
-    may_keep = may_keep and os.access(signed.parent, os.W_OK)
-    with tempfile.TemporaryDirectory(dir=signed.parent if may_keep else None) as scratch:
-        made = Path(scratch, kept.name)
-        (with_float_weights if form == "float" else with_unsigned_weights)(signed, made)
-        yield made.replace(kept) if may_keep else made
+    convert = with_float_weights if form == "float" else with_unsigned_weights
+    if may_keep and os.access(signed.parent, os.W_OK):
+        with FileLock(kept.with_suffix(".lock")):
+            if not kept.is_file():
+                unfinished = kept.with_suffix(".converting.onnx")  # a killed run's is overwritten
+                convert(signed, unfinished)
+                unfinished.replace(kept)
+        yield kept
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        convert(signed, made := Path(scratch, kept.name))
+        yield made
 
 
 def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:

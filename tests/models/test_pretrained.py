@@ -115,7 +115,7 @@ def test_a_converted_models_other_form_is_made_once(tmp_path, monkeypatch):
         made_at = first.stat().st_mtime_ns
     with sessions.in_form(signed, "unsigned") as second:
         assert second.stat().st_mtime_ns == made_at
-    assert sorted(signed.parent.iterdir()) == [signed, first]
+    assert sorted(signed.parent.glob("*.onnx")) == [signed, first]
 
 
 def test_a_cache_from_an_earlier_release_serves_a_machine_with_no_connection(tmp_path, monkeypatch):

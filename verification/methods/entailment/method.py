@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....claims.stance import Stance, stance_of
 from ....claims.standalone import missing_context, standalone
 from ...dependencies import Dependencies
 from ...finding import Case, Finding
 from .calibration import Calibration
-from .excerpts import premise, subject_of
+from .excerpts import subject_of
 from .judgements import Judgement, read
 from .premises import premises_of
 
@@ -35,12 +34,7 @@ class PassageEntailment:
 def not_checkable(case: Case) -> Finding | None:
     if not case.passages:
         return None
-    closest = case.passages[0].entry.evidence
-    stance = stance_of(case.claim, premise(closest))
-    if stance is Stance.ASSERTS:
-        reason = missing_context(standalone(case.claim), subject_of(closest))
-    else:
-        reason = f"The post {stance}, so it may not be making this claim."
+    reason = missing_context(standalone(case.claim), subject_of(case.passages[0].entry.evidence))
     return Finding("unverified", 0.0, PassageEntailment.name, reason) if reason else None
 
 

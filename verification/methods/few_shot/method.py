@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from ....claims.stance import Stance, stance_of
 from ....claims.standalone import missing_context, standalone
 from ....schemas import Evidence, Label, SetupError
 from ...dependencies import Dependencies
@@ -102,6 +101,4 @@ class _Trial:
 
 def _passage_to_read(case: Case) -> Evidence | None:
     passage = closest_passage(case)
-    if passage is None or stance_of(case.claim, passage.text) is not Stance.ASSERTS:
-        return None
-    return None if missing_context(standalone(case.claim)) else passage
+    return None if passage is None or missing_context(standalone(case.claim)) else passage

@@ -168,7 +168,8 @@ class ChainSearch:
         if self._brought is None:
             entries = self._dependencies.index.with_ids([document.first.id])
             own = [e for e in entries if document_of(e.evidence) == document_of(document.first)]
-            self._keep([entry for entry in own if not entry.evidence.is_fact_check][:_OPENING_PASSAGES])
+            opening = [entry for entry in own if not entry.evidence.is_fact_check][:_OPENING_PASSAGES]
+            self._keep(self._dependencies.retriever.encoded(opening))
 
     def _keep(self, entries: Iterable[Entry]) -> None:
         for entry in entries:

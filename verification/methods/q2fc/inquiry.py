@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ....claims.stance import Stance, stance_of
 from ....claims.standalone import missing_context, standalone
 from ....claims.statements import Statement, words_of
 from ....schemas import Evidence
 from ...dependencies import Dependencies
 from ...finding import Case
-from ..entailment.excerpts import premise, subject_of
+from ..entailment.excerpts import subject_of
 from .answers import LIKELY, Answer, answer, lines_for
 from .books import Source, load_sources
 from .lines import Line, lines_of
@@ -73,9 +72,7 @@ class Inquirer:
     def _statement(self, case: Case) -> Statement | None:
         nearest = case.passages[0].entry.evidence if case.passages else Evidence(id="", text="")
         text = standalone(case.claim)
-        if stance_of(case.claim, premise(nearest)) is not Stance.ASSERTS or missing_context(
-            text, subject_of(nearest)
-        ):
+        if missing_context(text, subject_of(nearest)):
             return None
         return self._dependencies.statement_reader.read([(text, case.claim.day)])[0]
 

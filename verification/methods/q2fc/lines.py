@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ....claims.figures import are_the_same, overlaps
-from ....claims.stance import Stance, stance_of
 from ....claims.statements import Statement, StatementReader, day_of, words_of
-from ....schemas import Claim, Evidence, Quantity
+from ....schemas import Evidence, Quantity
 from ....text.sentences import split_sentences
 from ..entailment.excerpts import premise
 from .books import Book
@@ -30,7 +29,6 @@ def lines_of(said: Statement, found: Sequence[Evidence], book: Book, reader: Sta
     shared = [len(words_of(premise(piece)) & said.words) for _, piece in pieces]
     best = sorted(range(len(pieces)), key=lambda number: -shared[number])[:_MOST_LINES]
     kept = [pieces[number] for number in sorted(best) if shared[number]]
-    kept = [(document, piece) for document, piece in kept if _is_asserted(piece.text, said)]
     statements = reader.read([(premise(piece), day_of(piece.date)) for _, piece in kept])
     lines = []
     for (document, piece), statement in zip(kept, statements, strict=True):
@@ -51,11 +49,6 @@ def _sentences(document: Evidence) -> Iterator[Evidence]:
     for start, end in split_sentences(document.text):
         if end - start <= _LONGEST_LINE:
             yield document.model_copy(update={"text": document.text[start:end]})
-
-
-def _is_asserted(sentence: str, said: Statement) -> bool:
-    """A page that asks, reports or debunks a figure does not vouch for it."""
-    return stance_of(Claim(id="", post_id="", post_key="", text=sentence), said.text) is Stance.ASSERTS
 
 
 def _repeats(quantity: Quantity, checked: Statement) -> bool:

@@ -7,21 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ...claims.statements import words_of
-from ...verification.methods.entailment.excerpts import coverage
-from .pairs import Pair, passage
+from claimstream.claims.statements import words_of
+from claimstream.verification.methods.entailment.excerpts import coverage
+from training.judge.pairs import TEMPLATES, Pair, passage
 
 _POSTS = Path(__file__).with_name("posts.txt")
 _LABELS = {"S": "supported", "R": "refuted", "U": "unverified"}
-_OPENINGS = """Reminder:|FACT:|Fun fact:|BREAKING:|so|Wow,|btw|Just so you know,|TIL|ok so|Mate,|Honestly,|PSA:|Look,
-|Let's be clear:|Don't forget,|The truth is,|Mad that|Can't believe|For the record,|FYI|Friendly reminder that"""
-_CLOSINGS = """ lol| btw| ffs| smh| tbh|!!|!!!| 🤯| 😡| 👏| #facts| #news|. Disgraceful.|. Let that sink in.|. Wake up.
-|, look it up|, do your research|, which is insane|. Unbelievable.|, and that's a fact|. Think about that.| - madness
-|, what a joke|. Amazing.|, and it's a disgrace|, but sure, carry on|. Just saying.|, and I'm sick of it|, folks
-|. Share this!|, which is great news|, and we should be proud of that|. Not good enough.|, believe it or not|, wow
-|, so spare me the lecture|. You couldn't make it up.|, and that is simply wrong|, go figure|. End of.| fyi| haha
-|, and nobody is talking about it|. Shame on them.|, if you can believe that|, which says it all|. Make it make sense"""
-_SHORT = {" million": "m", " billion": "bn", " percent": "%", "government": "govt", "people": "ppl", " and ": " & "}
+_SHORT = {
+    " million": "m",
+    " billion": "bn",
+    " percent": "%",
+    "government": "govt",
+    "people": "ppl",
+    " and ": " & ",
+}
 _SHORT |= {"more than": "over", "approximately": "like", "about ": "~", " not ": " NOT ", "years": "yrs"}
 _JOINTS = (", and ", " and ", "; ", ". ", ", while ", ", plus ")
 
@@ -45,14 +44,10 @@ def loosened(pair: Pair, random: Random) -> Pair:
     if random.random() < 0.35:
         claim = claim.lower()
     if random.random() < 0.25:
-        claim = f"{_one_of(_OPENINGS, random)} {claim}"
+        claim = f"{random.choice(TEMPLATES['openings'])} {claim}"
     if random.random() < 0.6:
-        claim += _one_of(_CLOSINGS, random)
+        claim += random.choice(TEMPLATES["closings"])
     return replace(pair, claim=claim)
-
-
-def _one_of(listed: str, random: Random) -> str:
-    return random.choice(listed.replace("\n", "").split("|"))
 
 
 def compounds(pairs: Sequence[Pair], random: Random) -> Iterator[Pair]:

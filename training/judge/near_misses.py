@@ -5,11 +5,11 @@ from itertools import islice
 
 import tantivy
 
-from ...claims.statements import words_of
-from ...schemas import Evidence
-from ...text.words import indexed_terms, query_terms
-from ...verification.methods.entailment.excerpts import coverage, premise
-from .pairs import Pair
+from claimstream.claims.statements import words_of
+from claimstream.schemas import Evidence
+from claimstream.text.words import indexed_terms, query_terms
+from claimstream.verification.methods.entailment.excerpts import coverage, premise
+from training.judge.pairs import Pair
 
 _DEPTH = 12
 _LEAST_COVERAGE = 0.25

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from .pairs import Pair, passage
+from training.judge.pairs import TEMPLATES, Pair, passage
 
 _MONTHS = "January February March April May June July August September October November December"
 _PEOPLE = ("women", "men", "under-25s", "over-65s", "graduates", "migrants", "rural residents", "teenagers")
@@ -16,45 +16,15 @@ class Measure(NamedTuple):
     heading: str
     form: str  # of a value
     typical: float
-    groups: Sequence[str]
-    wordings: str  # with bars between; the first is as a report would put it
+    divided_by: str
+    wordings: Sequence[str]
+
+    @property
+    def groups(self) -> Sequence[str]:
+        return {"people": _PEOPLE, "areas": _AREAS}.get(self.divided_by, ())
 
 
-_MEASURES = [
-    Measure(*fields)
-    for fields in (
-        ("Unemployment rate", "{}%", 7, _PEOPLE, "unemployment in {p} was {v}|{p}'s jobless rate hit {v}|{v} of the workforce in {p} was out of work"),
-        ("Inflation", "{}%", 5, _AREAS, "inflation in {p} was {v}|prices in {p} went up {v}|{p} had {v} inflation"),
-        ("Smoking prevalence", "{}%", 18, _PEOPLE, "the smoking rate in {p} was {v}|{v} of people in {p} smoked"),
-        ("Turnout", "{}%", 45, _PEOPLE, "turnout in {p} was {v}|{v} of voters in {p} bothered to vote"),
-        ("Obesity rate", "{}%", 22, _PEOPLE, "the obesity rate in {p} stood at {v}|{v} of people in {p} were obese"),
-        ("Renewable share of electricity", "{}%", 30, _AREAS, "renewables supplied {v} of electricity in {p}|{p} got {v} of its power from renewables"),
-        ("Poverty rate", "{}%", 16, _PEOPLE, "the poverty rate in {p} was {v}|{v} of people in {p} lived in poverty"),
-        ("Vaccination coverage", "{}%", 48, _PEOPLE, "vaccine uptake in {p} was {v}|{v} of people in {p} got the jab"),
-        ("Road deaths", "{}", 1_700, _PEOPLE, "{p} recorded {v} road deaths|{v} people were killed on the roads in {p}"),
-        ("Homes completed", "{}", 90_000, _AREAS, "{v} homes were completed in {p}|{p} built {v} houses"),
-        ("Marriages", "{}", 210_000, _AREAS, "{v} marriages were registered in {p}|{p} had {v} weddings"),
-        ("Deaths registered", "{}", 520_000, _PEOPLE, "there were {v} deaths in {p}|{v} people died in {p}"),
-        ("Asylum applications", "{}", 40_000, _PEOPLE, "{p} received {v} asylum applications|{v} people claimed asylum in {p}"),
-        ("Burglaries", "{}", 30_000, _AREAS, "police in {p} recorded {v} burglaries|there were {v} break-ins in {p}"),
-        ("Visitors", "{}", 9e6, _AREAS, "{p} had {v} visitors|{v} tourists came to {p}"),
-        ("Overdose deaths", "{}", 4_000, _PEOPLE, "{v} people died of overdoses in {p}|overdoses killed {v} in {p}"),
-        ("Nurses employed", "{}", 60_000, _AREAS, "{p} employed {v} nurses|there were {v} nurses working in {p}"),
-        ("Business closures", "{}", 14_000, _AREAS, "{v} businesses closed in {p}|{v} firms went under in {p}"),
-        ("Defence spending", "${}", 3e10, (), "{p} spent {v} on defence|{p}'s military budget was {v}"),
-        ("Exports", "€{}", 8e10, (), "exports from {p} were worth {v}|{p} sold {v} of goods abroad"),
-        ("Health budget", "£{}", 6e9, _AREAS, "health spending in {p} was {v}|{p} put {v} into healthcare"),
-        ("Average house price", "£{}", 260_000, _AREAS, "the average house price in {p} was {v}|a typical home in {p} cost {v}"),
-        ("Median salary", "${}", 42_000, _PEOPLE, "median pay in {p} was {v}|the typical worker in {p} made {v}"),
-        ("Hourly pay", "£{}", 12, _PEOPLE, "hourly pay in {p} averaged {v}|workers in {p} got {v} an hour"),
-        ("Bus fare", "€{}", 3, _PEOPLE, "a bus fare in {p} was {v}|it cost {v} to get the bus in {p}"),
-        ("Life expectancy", "{} years", 52, _PEOPLE, "life expectancy in {p} was {v}|people in {p} could expect to live {v}"),
-        ("Rainfall", "{} mm", 800, _AREAS, "{p} had {v} of rain|rainfall in {p} came to {v}"),
-        ("Carbon emissions", "{} tonnes", 9e7, (), "{p} emitted {v} of carbon dioxide|{p} pumped out {v} of CO2"),
-        ("Forest lost", "{} hectares", 70_000, _AREAS, "{p} lost {v} of forest|{v} of forest were cleared in {p}"),
-        ("Household size", "{}", 2.6, _AREAS, "the average household size in {p} was {v}|homes in {p} had {v} people on average"),
-    )
-]  # fmt: skip
+_MEASURES = [Measure(**fields) for fields in TEMPLATES["measures"]]
 _FILLERS = (
     "The figures are provisional and may be revised.",
     "The statistics office publishes the series every spring.",
@@ -73,7 +43,7 @@ class Fact:
     group: str = ""
 
     def worded(self, value: str, random: Random, *, formal: bool = False) -> str:
-        wordings = self.measure.wordings.split("|")
+        wordings = self.measure.wordings
         text = (wordings[0] if formal else random.choice(wordings)).format(p=self.place, v=value)
         if self.group:
             text = f"{'among' if self.group in _PEOPLE else 'in'} {self.group}, {text}"
@@ -210,13 +180,17 @@ def _comparisons(fact: Fact, rivals: Sequence[Fact], random: Random) -> Iterator
     name = fact.measure.heading
     if fact.when.isdigit() and not fact.group:
         since = int(fact.when) - random.randint(5, 30)
-        claim = random.choice(("was the highest on record in {}", "hit a 20-year low in {}", "rose between {1} and {0}"))
+        claim = random.choice(
+            ("was the highest on record in {}", "hit a 20-year low in {}", "rose between {1} and {0}")
+        )
         yield f"{name} in {fact.place} {claim.format(fact.when, since)}.", "unverified"
     for other in rivals[:1]:
         says_more = random.random() < 0.5
         label = "supported" if says_more == (fact.value > other.value) else "refuted"
         if other.when < fact.when and abs(other.value / fact.value - 1) > 0.05:
-            verb = random.choice(("rose", "went up", "climbed") if says_more else ("fell", "dropped", "went down"))
+            verb = random.choice(
+                ("rose", "went up", "climbed") if says_more else ("fell", "dropped", "went down")
+            )
             yield f"{name} in {fact.place} {verb} between {other.when} and {fact.when}.", label
         elif other.place != fact.place and abs(other.value / fact.value - 1) > 0.05:
             word = "higher" if says_more else "lower"

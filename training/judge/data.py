@@ -9,20 +9,27 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ...claims.statements import words_of
-from ...evidence.passages import split_document
-from ...schemas import Evidence
-from ...verification.methods.entailment.excerpts import coverage
-from .figures import figure_pairs
-from .near_misses import Corpus, near_misses
-from .pairs import Pair, group_of, is_held_back, passage, passages_of, rows_in
-from .variations import among_others, compounds, loosened, written_posts
+from claimstream.claims.statements import words_of
+from claimstream.evidence.passages import split_document
+from claimstream.schemas import Evidence
+from claimstream.verification.methods.entailment.excerpts import coverage
+from training.judge.figures import figure_pairs
+from training.judge.near_misses import Corpus, near_misses
+from training.judge.pairs import Pair, group_of, is_held_back, passage, passages_of, rows_in
+from training.judge.variations import among_others, compounds, loosened, written_posts
 
 # Left out: quantemp's labels are not of its snippets, and covid_fact calls unsupported claims refuted.
 _SETS = "pairs/vitaminc pairs/anli pairs/fool_me_twice pairs/wice pairs/factcheck_bench pairs/check_covid"
 _SETS += " pairs/averitec verify/fever verify/scifact"
 _WEIGHTS = {"vitaminc": 0.6, "figures": 0.6, "factcheck_bench": 1.5, "scifact": 1.5, "check_covid": 1.5}
-_COPIES = {"posts": 4, "fool_me_twice": 1, "factcheck_bench": 1, "check_covid": 1, "scifact": 1, "averitec": 1}
+_COPIES = {
+    "posts": 4,
+    "fool_me_twice": 1,
+    "factcheck_bench": 1,
+    "check_covid": 1,
+    "scifact": 1,
+    "averitec": 1,
+}
 _MOST_HELD_BACK = 500  # of each set, so that none sets the calibration alone
 _COVID = re.compile(r"covid|coronavirus|sars-cov", re.IGNORECASE)
 
@@ -49,7 +56,9 @@ def mined(data: Path, sets: dict[str, list[Pair]], random: Random) -> list[Pair]
         return Corpus(each for pair in sets[name] for each in pair.passages)
 
     def corpus(name: str) -> list[Evidence]:
-        return [passage(row["text"], row["title"]) for row in rows_in(data / f"verify/{name}/corpus.jsonl.gz")]
+        return [
+            passage(row["text"], row["title"]) for row in rows_in(data / f"verify/{name}/corpus.jsonl.gz")
+        ]
 
     wikipedia = Corpus([*corpus("fever"), *(split_document(each)[0] for each in corpus("hover"))])
     named = [p for p in sets["vitaminc"] if words_of(p.passages[0].title) <= words_of(p.claim)]
@@ -96,7 +105,12 @@ def all_pairs(data: Path, random: Random) -> list[Pair]:
     for name, share in (("vitaminc", 0.2), ("fever", 0.6), ("fool_me_twice", 0.4)):
         sets[name] = list(in_context(sets[name], share, misses, random))
     pairs = []
-    for pair in (*(p for each in sets.values() for p in each), *misses, *joined, *figure_pairs(1_300, places, random)):
+    for pair in (
+        *(p for each in sets.values() for p in each),
+        *misses,
+        *joined,
+        *figure_pairs(1_300, places, random),
+    ):
         copies = _COPIES.get(pair.set, 0)
         pairs.append(loosened(pair, random) if not copies and random.random() < 0.2 else pair)
         if not is_held_back(pair.group):
@@ -108,7 +122,12 @@ def write(pairs: Iterable[Pair], path: Path) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     with path.open("w", encoding="utf-8") as file:
         for number, pair in enumerate(pairs):
-            row = {"id": f"{path.stem}-{number}", "set": pair.set, "first": pair.premise, "second": pair.claim}
+            row = {
+                "id": f"{path.stem}-{number}",
+                "set": pair.set,
+                "first": pair.premise,
+                "second": pair.claim,
+            }
             row |= {"label": pair.label}
             file.write(json.dumps(row | {"weight": _WEIGHTS.get(pair.set, 1)}, ensure_ascii=False) + "\n")
             counts[pair.set, pair.label] += 1

@@ -2,17 +2,19 @@
 
 import gzip
 import json
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...schemas import Evidence
-from ...schemas.base import digest
-from ...verification.methods.entailment.excerpts import joint_premise, shortened
+from claimstream.schemas import Evidence
+from claimstream.schemas.base import digest
+from claimstream.verification.methods.entailment.excerpts import joint_premise, shortened
 
 Row = dict[str, Any]
 
+TEMPLATES = tomllib.loads(Path(__file__).with_name("templates.toml").read_text(encoding="utf-8"))
 _ONE_IN = 10  # of a set's train part is held back
 
 

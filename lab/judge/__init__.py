@@ -1,1 +1,0 @@
-"""Builds the passage judge's training data, and scores the method that uses it."""
