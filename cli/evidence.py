@@ -63,6 +63,14 @@ def add(
     introductions: Annotated[
         bool, typer.Option("--introductions", help="Take only the opening of each Wikipedia article.")
     ] = False,
+    words_only: Annotated[
+        bool | None,
+        typer.Option(
+            "--words-only/--encode",
+            help="Index passages by their words alone, which is far quicker, or by their meaning too. "
+            "Default: by words alone for Wikipedia dumps.",
+        ),
+    ] = None,
     home: Home = None,
 ) -> None:
     """Import passages, fact-checks and statistics. Importing twice adds nothing."""
@@ -71,7 +79,7 @@ def add(
 
     with _changing(home) as resources:
         code = import_paths(
-            resources, paths, name and safe(name), Choices(place and safe(place), introductions)
+            resources, paths, name and safe(name), Choices(place and safe(place), introductions, words_only)
         )
     raise typer.Exit(code)
 

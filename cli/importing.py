@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..evidence.importers import Choices, Problem, files_under, read_evidence
+from ..evidence.importers.wikipedia import is_dump_article
 from ..evidence.ingest import Counts, add_evidence
 from ..evidence.ratings import Ratings
 from ..evidence.statistics.ingest import add_series
@@ -94,7 +95,9 @@ def _import(
         for root, file in files:
             yield from read_evidence(file, root=root, on_progress=bar.reader(), choices=choices)
 
-    return import_items(resources, items, [file for _, file in files], collection, shown_name)
+    return import_items(
+        resources, items, [file for _, file in files], collection, shown_name, choices.words_only
+    )
 
 
 def import_items(
@@ -103,8 +106,9 @@ def import_items(
     files: Sequence[Path],
     collection: str,
     shown_name: str,
+    words_only: bool | None = None,
 ) -> Tally:
-    """The bar follows the reading of `files`."""
+    """The bar follows the reading of `files`. By default, only Wikipedia's dumps are left unencoded."""
     tally = Tally()
     counts = [Counts(0, 0, 0)]
 
@@ -125,7 +129,10 @@ def import_items(
         if first := next(pending, None):  # neither tables nor a mistyped path should wait for a model
             with bar.paused():
                 index, encoder = resources.index, resources.encoder
-            counts.append(add_evidence(index, encoder, chain([first], pending), collection))
+            choice = is_dump_article if words_only is None else words_only
+            counts.append(
+                add_evidence(index, encoder, chain([first], pending), collection, words_only=choice)
+            )
     if _could_read(tally):
         _summarise(tally, Counts(*map(sum, zip(*counts, strict=True))), shown_name)
     return tally

@@ -43,6 +43,7 @@ Located = Iterator[tuple[int | None, Finding | Series]]
 class Choices:
     place: str | None = None  # of tables that name none
     introductions: bool = False  # of Wikipedia's articles, and no more
+    words_only: bool | None = None  # whether passages are left unencoded; None for those of Wikipedia dumps
 
 
 def suffix_of(name: str) -> str:

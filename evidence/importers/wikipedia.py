@@ -24,6 +24,11 @@ def is_search_dump(value: Any) -> bool:
     )
 
 
+def is_dump_article(evidence: Evidence) -> bool:
+    url = evidence.url or ""
+    return evidence.id == evidence.title and ".wikipedia.org/wiki/" in url and "?oldid=" in url
+
+
 def _is_action(value: Any) -> bool:
     return isinstance(value, dict) and value.keys() == {"index"} and isinstance(value["index"], dict)
 
