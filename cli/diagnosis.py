@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from ..files.cache import cache_dir
 from ..models.by_name import full_name
@@ -14,13 +13,16 @@ from ..models.detection.manifest import Style, TaskName, read_manifest
 from ..models.detection.methods import detector_folder
 from ..models.encoder import Encoder
 from ..models.entailment import EntailmentModel
+from ..models.leftovers import clear_leftovers
 from ..models.pretrained import ENCODER, ENTAILMENT, RERANKER, Pretrained
 from ..models.reranker import Reranker
 from ..models.sessions import processor_form, usable_cores
-from ..schemas import SetupError, Topic, UnavailableError
+from ..schemas import SetupError, Topic
 from ..streams.resources import Resources
 from ..streams.settings import SETTINGS_FILE, Settings, load_settings
 from ..text import spacy_models
+from .checks import Check, tried
+from .data_checks import check_data, no_evidence
 from .terminal import counted
 
 _FETCH = "The first run fetches it: run `claimstream demo` once with a connection."
@@ -30,14 +32,7 @@ _LOW_DISK_BYTES = 1e9
 _TASKS: tuple[TaskName, ...] = ("gate", "checkworthy", "subjectivity")
 
 
-class Check(NamedTuple):
-    name: str
-    status: Literal["ok", "note", "fault"]  # a note does not stop a run
-    detail: str
-    fix: str | None = None
-
-
-def diagnose(home: Path | None) -> Iterator[Check]:
+def diagnose(home: Path | None, *, accept_loss: bool = False) -> Iterator[Check]:
     try:
         settings = load_settings(home=home)
     except SetupError as error:
@@ -49,26 +44,18 @@ def diagnose(home: Path | None) -> Iterator[Check]:
     yield from _models(settings)
     with Resources(settings) as resources:
         if settings.search_url:
-            yield (server := _tried("Search server", partial(_search_server, resources), _SERVER_FIX))
+            yield (server := tried("Search server", partial(_search_server, resources), _SERVER_FIX))
             if server.status == "ok":
-                yield from _data(resources, _SERVER_FIX)
+                yield from check_data(resources, _SERVER_FIX, accept_loss)
         elif not settings.home.is_dir():
-            yield _no_evidence("Evidence")
+            yield no_evidence("Evidence")
         elif home_check.status != "fault":
-            yield from _data(resources, f"Restore {settings.home} from a backup, or use another --home.")
+            yield from check_data(
+                resources, "claimstream restore FILE --replace, or use another --home.", accept_loss
+            )
     if settings.kafka_brokers:
         fix = "Start Kafka, or correct the kafka_* settings. Only worker and publish need it."
-        yield _tried("Kafka", partial(_kafka, settings), fix)
-
-
-def _tried(name: str, check: Callable[[str], Check], fix: str) -> Check:
-    try:
-        return check(name)
-    except (SetupError, UnavailableError) as error:
-        cause, _, advice = str(error).partition("\n")
-        return Check(name, "fault", cause, advice or fix)
-    except Exception as error:  # a damaged file fails in whatever way its library chooses
-        return Check(name, "fault", f"{type(error).__name__}: {str(error)[:300]}", fix)
+        yield tried("Kafka", partial(_kafka, settings), fix)
 
 
 def _settings(settings: Settings) -> Check:
@@ -96,23 +83,29 @@ def _folder(name: str, folder: Path, setting: str) -> Check:
 
 def _cache() -> Check:
     check = _folder("Model cache", cache_dir(), "CLAIMSTREAM_CACHE")
+    if (freed := clear_leftovers()) and check.status == "ok":
+        detail = f"{check.detail}. Removed {freed / 1e6:,.0f} MB that a stopped conversion left"
+        return check._replace(status="note", detail=detail)
     is_filled = ENCODER.converted.is_dir() and ENTAILMENT.converted.is_dir()
     return check._replace(status="note") if is_filled and check.status == "fault" else check
 
 
 def _models(settings: Settings) -> Iterator[Check]:
-    yield _tried("Device", partial(_device, settings), "Reinstall claimstream.")
+    yield tried("Device", partial(_device, settings), "Reinstall claimstream.")
     for name, model, load in (
         ("Encoder", ENCODER, Encoder),
         ("Re-ranker", RERANKER, Reranker),
         ("Entailment", ENTAILMENT, EntailmentModel),
     ):
-        fix = f"Delete {model.converted}, and the next run makes it again."
-        yield _tried(name, partial(_pretrained, model, load), fix)
-    yield _tried("spaCy", _spacy, "Delete its folder, and the next run fetches it again.")
+        if (chosen := full_name(getattr(settings, model.role), model)) == model.source.name:
+            fix = f"Delete {model.converted}, and the next run makes it again."
+            yield tried(name, partial(_pretrained, model, load), fix)
+        else:
+            yield tried(name, partial(_named, chosen, load), f"Correct the {model.role} setting.")
+    yield tried("spaCy", _spacy, "Delete its folder, and the next run fetches it again.")
     for task in _TASKS:
         fix = f"Correct the {task} setting or, if it is the default, reinstall claimstream."
-        yield _tried(task.capitalize(), partial(_detector, task, getattr(settings, task)), fix)
+        yield tried(task.capitalize(), partial(_detector, task, getattr(settings, task)), fix)
 
 
 def _device(settings: Settings, name: str) -> Check:
@@ -128,6 +121,16 @@ def _pretrained(model: Pretrained, load: Callable[[], object], name: str) -> Che
         return Check(name, "note", f"{model.source.name} is not here yet", _FETCH)
     load()
     return Check(name, "ok", model.source.name)
+
+
+def _named(model: str, load: Callable[[None, str, str], object], name: str) -> Check:
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = None if Path(model).is_dir() else try_to_load_from_cache(model, "config.json")
+    if not Path(model).is_dir() and not isinstance(cached, str):
+        return Check(name, "note", f"{model} is not here yet", _FETCH)
+    load(None, "cpu", str(Path(cached).parent) if isinstance(cached, str) else model)
+    return Check(name, "ok", model)
 
 
 def _spacy(name: str) -> Check:
@@ -150,36 +153,6 @@ def _search_server(resources: Resources, name: str) -> Check:
     return Check(
         name, "ok", f"{connection.dialect.name} {connection.dialect.version} at {connection.address}"
     )
-
-
-def _data(resources: Resources, fix: str) -> Iterator[Check]:
-    yield _tried("Evidence", partial(_evidence, resources), fix)
-    yield _tried("Store", partial(_store, resources), fix)
-
-
-def _no_evidence(name: str) -> Check:
-    return Check(name, "note", "None, so nothing can be verified", "claimstream evidence add PATH")
-
-
-def _evidence(resources: Resources, name: str) -> Check:
-    if not (collections := resources.index.collections()):
-        return _no_evidence(name)
-    stored, wanted = resources.index.encoding(), full_name(resources.settings.encoder, ENCODER)
-    if stored and stored.encoder != wanted:
-        detail = f"It was indexed with the encoder {stored}, and the settings name {wanted}"
-        return Check(name, "fault", detail, "claimstream evidence reindex")
-    passages = counted(sum(each.passages for each in collections), "passage")
-    fact_checks = counted(sum(each.fact_checks for each in collections), "fact-check")
-    series = sum(each.series for each in collections)
-    held = f"{passages}, {fact_checks} and {series:,} series" if series else f"{passages} and {fact_checks}"
-    return Check(name, "ok", f"{held} in {counted(len(collections), 'collection')}")
-
-
-def _store(resources: Resources, name: str) -> Check:
-    verdicts = counted(resources.store.count_verdicts(), "verdict")
-    if next(iter(resources.store.dead_letters()), None):
-        return Check(name, "note", f"{verdicts}, and some dead letters", "claimstream dead-letters list")
-    return Check(name, "ok", verdicts)
 
 
 def _kafka(settings: Settings, name: str) -> Check:

@@ -1,5 +1,7 @@
 """`claimstream doctor`: what is wrong with a set-up, and how to put it right."""
 
+from typing import Annotated
+
 import typer
 
 from .options import EXIT_COULD_NOT_RUN, Home, Json
@@ -8,14 +10,20 @@ from .terminal import console, counted, note, print_json, safe
 _STYLES = {"ok": "green", "note": "yellow", "fault": "bold red"}
 
 
-def doctor(as_json: Json = False, home: Home = None) -> None:
-    """Check the settings, home, models and servers. Downloads nothing."""
+def doctor(
+    as_json: Json = False,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Go on without an index or store that is gone.")
+    ] = False,
+    home: Home = None,
+) -> None:
+    """Check the settings, home, models, data and servers, and rebuild what it can. Downloads nothing."""
     from rich.text import Text
 
     from .diagnosis import diagnose
 
     out, faults = console(), 0
-    for check in diagnose(home):
+    for check in diagnose(home, accept_loss=accept_loss):
         faults += check.status == "fault"
         if as_json:
             print_json(check._asdict())

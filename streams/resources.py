@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .settings import Settings
@@ -46,6 +47,7 @@ class Resources:
         if not settings.search_url:
             return None
         from ..store.backends.server import Connection
+        from ..store.backends.server.inventory import ServerInventory
 
         connection = Connection(
             settings.search_url.get_secret_value(),
@@ -55,7 +57,14 @@ class Resources:
             password=settings.search_password.get_secret_value() if settings.search_password else None,
             ca_file=settings.search_ca_file,
         )
+        connection.inventory = ServerInventory(connection, settings.home)
         return self._opened.enter_context(closing(connection))
+
+    def _folder(self, name: str) -> Path:
+        from ..store.backends.inventory import HomeInventory
+
+        HomeInventory(self.settings.home).begin()
+        return self.settings.home / name
 
     @cached_property
     def index(self) -> "EvidenceIndex":
@@ -65,7 +74,7 @@ class Resources:
             return ServerIndex(self.search_connection)
         from ..evidence.embedded import EmbeddedIndex
 
-        return self._opened.enter_context(closing(EmbeddedIndex(self.settings.home / "evidence")))
+        return self._opened.enter_context(closing(EmbeddedIndex(self._folder("evidence"))))
 
     @cached_property
     def store(self) -> "Store":
@@ -75,7 +84,7 @@ class Resources:
             return ServerStore(self.search_connection)
         from ..store.embedded import EmbeddedStore
 
-        return self._opened.enter_context(closing(EmbeddedStore(self.settings.home / "store")))
+        return self._opened.enter_context(closing(EmbeddedStore(self._folder("store"))))
 
     def repository(self, kind: "RecordKind[T]") -> "Repository[T]":
         if kind.name not in self._repositories:
@@ -86,7 +95,7 @@ class Resources:
 
                 self._repositories[kind.name] = ServerRepository(self.search_connection, kind)
             else:
-                opened = EmbeddedRepository(self.settings.home / "store", kind)
+                opened = EmbeddedRepository(self._folder("store"), kind)
                 self._repositories[kind.name] = self._opened.enter_context(closing(opened))
         return self._repositories[kind.name]
 

@@ -49,6 +49,9 @@ class ClusterFile:
         ending = self.ending()
         return ending is None or (ending.identity == identity.encode() and ending.seen <= counter)
 
+    def is_damaged(self) -> bool:
+        return self._path.exists() and self._load() is None
+
     def discard(self) -> None:
         with self._explaining_faults():
             self._path.unlink(missing_ok=True)
@@ -77,7 +80,7 @@ class ClusterFile:
         try:
             with self._path.open("rb") as file:
                 ending = _ending(file)
-                if _checksum(file, file.tell() - _ENDING.size) != ending.checksum:
+                if checksum(file, file.tell() - _ENDING.size) != ending.checksum:
                     return None
                 file.seek(0)
                 return Clusters.read(file.read, ending.learnt_at, ending.seen)
@@ -90,8 +93,8 @@ class ClusterFile:
         draft = self._path.with_suffix(".new")
         with draft.open("w+b") as file:
             clusters.write(file.write)
-            checksum = _checksum(file, file.tell())
-            file.write(_ENDING.pack(identity, clusters.learnt_at, clusters.seen, checksum))
+            crc = checksum(file, file.tell())
+            file.write(_ENDING.pack(identity, clusters.learnt_at, clusters.seen, crc))
         draft.replace(self._path)
         return clusters
 
@@ -118,10 +121,10 @@ def _ending(file: BinaryIO) -> Ending:
     return Ending(*_ENDING.unpack(file.read()))
 
 
-def _checksum(file: BinaryIO, size: int) -> int:
+def checksum(file: BinaryIO, size: int) -> int:
     """Of the first `size` bytes."""
     file.seek(0)
-    checksum = 0
+    crc = 0
     for start in range(0, size, 2**20):
-        checksum = zlib.crc32(file.read(min(2**20, size - start)), checksum)
-    return checksum
+        crc = zlib.crc32(file.read(min(2**20, size - start)), crc)
+    return crc

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ...store.backends.sqlite import Database, select_in
@@ -21,7 +22,7 @@ from ..index import (
 from . import reindexing, rows
 from .series import EmbeddedSeries
 from .vector_search import EXACT_LIMIT, VectorSearch
-from .word_search import WordSearch
+from .word_search import DamagedWordsError, WordSearch
 
 _KINDS = (True, False)  # fact-checks and passages are searched apart, each with its own word statistics
 _QUERIES_AT_ONCE = 64  # bounds the matrix of cosines
@@ -104,11 +105,11 @@ class EmbeddedIndex:
     def search(
         self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
-        with self._database.reading() as connection:
+        with suppress(DamagedWordsError), self._database.reading() as connection:
             position = rows.position(connection)
             if self._words[fact_checks].open_at(position) and self._vectors[fact_checks].ready_at(position):
                 return self._search(connection, queries, vectors, k, fact_checks)
-        # Another process is between its two commits, or was killed there.
+        # Another process is between its two commits, or was killed there, or the words are damaged.
         with self._database.writing() as connection:
             self._vectors[fact_checks].discard_foreign(connection)
             self._words[fact_checks].catch_up(connection)
@@ -138,6 +139,15 @@ class EmbeddedIndex:
     def revision(self) -> str:
         with self._database.reading() as connection:
             return "{}-{}".format(*rows.position(connection)) + self.series.revision()
+
+    def repair(self, *, accept_loss: bool = False) -> list[str]:
+        with self._database.writing():  # or another writer's merge could look like damage
+            found = {
+                "the word index": [search.is_damaged() for search in self._words.values()],
+                "the vectors' clusters": [search.discard_damaged() for search in self._vectors.values()],
+            }
+        self._after_change()
+        return [name for name, damaged in found.items() if any(damaged)]
 
     def close(self) -> None:
         self.series.close()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...store.backends.inventory import HomeInventory
 from ...store.backends.sqlite import Database, Layout
 from ..statistics.series import Heading, Series
 
@@ -60,6 +61,7 @@ class EmbeddedSeries:
 
     def _column(self, query: str, *values: str) -> list[Any]:
         if not self._database and not self._path.exists():
+            HomeInventory.around(self._path).refuse_if_lost(self._path)
             return []
         with self._opened().reading() as connection:
             return [value for (value,) in connection.execute(query, values)]

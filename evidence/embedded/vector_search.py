@@ -29,6 +29,11 @@ class VectorSearch:
         if not self._file.follows(rows.position(connection)):
             self._file.discard()
 
+    def discard_damaged(self) -> bool:
+        if is_damaged := self._file.is_damaged():
+            self._file.discard()
+        return is_damaged
+
     def save(self, connection: sqlite3.Connection) -> None:
         """After a change, so that the importer does the slow work and no search has to."""
         if self._is_large(connection):

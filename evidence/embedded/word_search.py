@@ -1,7 +1,13 @@
 """BM25 over one kind of evidence, in a tantivy index that follows the database."""
 
+import json
+import logging
+import os
 import shutil
 import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import tantivy
@@ -10,8 +16,16 @@ from ...schemas import Evidence, UnavailableError
 from ...text import words
 from ..index import SCORE_DIGITS
 from . import rows
+from .cluster_file import checksum
 
 MAX_TIES = 2_000  # beyond this many equal scores at the cut, the order of key is not kept
+
+
+log = logging.getLogger(__name__)
+
+
+class DamagedWordsError(UnavailableError):
+    """The folder has been given up, and the next use makes it again."""
 
 
 def _schema() -> tantivy.Schema:
@@ -31,6 +45,9 @@ class WordSearch:
         self._schema = _schema()
         self._searcher: tantivy.Searcher | None = None
         self._position: tuple[str, int] | None = None
+        self._sound: set[tuple[str, int]] = (
+            set()
+        )  # the files that have been checked, and when each was written
 
     def open_at(self, position: tuple[str, int]) -> bool:
         """Get ready to search. False if the folder must catch up with the database first."""
@@ -40,6 +57,10 @@ class WordSearch:
             self._searcher, self._position = index.searcher(), position
         return True
 
+    def is_damaged(self) -> bool:
+        self._sound.clear()
+        return self._mark.exists() and self._open() is None
+
     def catch_up(self, connection: sqlite3.Connection) -> None:
         """The caller holds the database's write lock, which is therefore this folder's too."""
         identity, counter = rows.position(connection)
@@ -47,10 +68,13 @@ class WordSearch:
         try:
             index = self._open() if marked_identity == identity and done <= counter else None
             if index is None:
+                if marked_identity == identity and done <= counter:
+                    log.warning("The word index %s is damaged, and is being made again.", self._folder)
                 index, done = self._start_again(), 0
             elif done == counter:
                 return
-            self._apply(index, connection, done)
+            with self._noticing_damage():
+                self._apply(index, connection, done)
             draft = self._mark.with_suffix(".new")
             draft.write_text(f"{identity} {counter}")
             draft.replace(self._mark)
@@ -59,6 +83,23 @@ class WordSearch:
 
     def search(self, text: str, k: int) -> list[tuple[int, float]]:
         """Row numbers and scores of the best `k`, and of those that tie with the last of them."""
+        with self._noticing_damage(ValueError):
+            return self._search(text, k)
+
+    @contextmanager
+    def _noticing_damage(self, *signs: type[Exception]) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            # A panic in tantivy is no `Exception`, and would end its thread without a word.
+            if type(error).__name__ != "PanicException" and not isinstance(error, signs):
+                raise
+            self._searcher = self._position = None
+            self._mark.unlink(missing_ok=True)
+            log.warning("The word index %s is damaged, and will be made again: %s", self._folder, error)
+            raise DamagedWordsError(f"The word index {self._folder} is damaged: {error}") from None
+
+    def _search(self, text: str, k: int) -> list[tuple[int, float]]:
         assert self._searcher is not None
         if not self._searcher.num_docs:
             return []
@@ -86,11 +127,27 @@ class WordSearch:
 
     def _open(self) -> tantivy.Index | None:
         try:
+            self._check_files()
             index = tantivy.Index.open(str(self._folder))
             index.config_reader("manual")
-        except (OSError, ValueError):  # missing, damaged, or in another tantivy's format
+        except (
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+        ):  # missing, damaged, or in another tantivy's format
             return None
         return index
+
+    def _check_files(self) -> None:
+        """tantivy writes a checksum at the end of each file, but its Python binding cannot check it."""
+        segments = json.loads((self._folder / "meta.json").read_bytes())["segments"]
+        live = {segment["segment_id"].replace("-", "") for segment in segments}
+        paths = (path for path in self._folder.iterdir() if path.name.partition(".")[0] in live)
+        files = {(path.name, path.stat().st_mtime_ns) for path in paths}
+        for name, _ in files - self._sound:
+            _check_footer(self._folder / name)
+        self._sound = files
 
     def _start_again(self) -> tantivy.Index:
         self._mark.unlink(missing_ok=True)
@@ -124,3 +181,13 @@ class WordSearch:
             writer.wait_merging_threads()
         except ValueError as error:  # how tantivy reports a full disk, too
             raise UnavailableError(f"Cannot write {self._folder}: {error}") from None
+
+
+def _check_footer(path: Path) -> None:
+    with path.open("rb") as file:
+        end = file.seek(-8, os.SEEK_END)
+        length, _ = struct.unpack("<II", file.read())
+        size = file.seek(end - length)
+        expected = json.loads(file.read(length))["crc"]
+        if checksum(file, size) != expected:
+            raise ValueError(f"{path} fails its checksum")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...schemas import SetupError, UnavailableError
 from ...schemas.base import digest
+from ...store.backends.inventory import LostError
 from ...store.backends.server.connection import Connection
 from ...store.backends.server.dialects import Json
 from ...store.backends.server.table import Table, Write
@@ -136,11 +137,15 @@ class ServerIndex:
         reply = self._table.search({"size": 0, "aggs": {"stamps": {"stats": {"field": "stamp"}}}})
         stamps = reply["aggregations"]["stamps"]
         if not stamps["count"] and self._table.notes().get("is_filled") and not self._table.count():
-            raise UnavailableError(
-                f"The index {self._table.alias} is empty, but its evidence was never removed.\n"
-                "Restore it with `claimstream restore`, or go on without it: `claimstream doctor --repair`."
+            raise LostError.of(
+                f"The index {self._table.alias}", "is empty, but its evidence was never removed"
             )
         return f"{stamps['count']}-{stamps['sum'] or 0:.0f}"
+
+    def repair(self, *, accept_loss: bool = False) -> list[str]:
+        if accept_loss and not self._table.count():
+            self._note_filled(False)
+        return []
 
     def close(self) -> None:
         """Nothing to do: the connection is closed by whoever made it."""
@@ -157,6 +162,8 @@ class ServerIndex:
                 raise
             by_words = self._table.search_each(bodies[::2])  # no vector was ever stored
             hits = [each for found in by_words for each in (found, [])]
+        if not any(hits):
+            self.revision()  # which tells an emptied index from one without this kind
         if self._in_use and any(each[0]["_index"] != self._checked_index for each in hits if each):
             self._check_encoder()
         return hits

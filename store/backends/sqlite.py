@@ -13,14 +13,13 @@ from filelock import FileLock
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from ...schemas import SetupError, UnavailableError
+from .inventory import HomeInventory, LostError
 from .migrations import Migration, failed, steps
 
 BUSY_SECONDS = 60
 _PASSING_FAULTS = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PROTOCOL}
 _LASTING_FAULTS = {
     sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
     sqlite3.SQLITE_PERM,
     sqlite3.SQLITE_READONLY,
 }
@@ -45,23 +44,10 @@ class Layout:
 class Database:
     """In write-ahead mode: any number of processes read while one writes."""
 
-    def __init__(self, path: Path, layout: Layout) -> None:
-        self.path, self._layout = path, layout
+    def __init__(self, path: Path, layout: Layout, pragmas: Sequence[str] = ()) -> None:
+        self.path, self._layout, self._pragmas = path, layout, pragmas
         self._lock = threading.RLock()
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SetupError(f"Cannot make the folder {path.parent}: {error.strerror}") from None
-        with self._explaining_faults():
-            self._connection = sqlite3.connect(
-                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            try:
-                self._connection.execute(f"PRAGMA page_size = {layout.page_bytes}")  # of a new file only
-                self._prepare()
-            except BaseException:
-                self._connection.close()
-                raise
+        self._open()
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view of the file."""
@@ -74,6 +60,49 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    def _open(self) -> None:
+        inventory = HomeInventory.around(self.path)
+        inventory.refuse_if_lost(self.path)
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise SetupError(f"Cannot make the folder {self.path.parent}: {error.strerror}") from None
+        with self._explaining_faults():
+            self._connection = sqlite3.connect(
+                self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            try:
+                self._inode = self.path.stat().st_ino
+                if inventory.has(self.path) and self._version() == 0:
+                    raise LostError.of(self.path)
+                self._connection.execute(
+                    f"PRAGMA page_size = {self._layout.page_bytes}"
+                )  # of a new file only
+                self._prepare()
+                for pragma in self._pragmas:
+                    self._connection.execute(f"PRAGMA {pragma}")
+            except BaseException:
+                self._abandon()
+                raise
+        inventory.add(self.path)
+
+    def _follow_file(self) -> None:
+        """SQLite would go on writing to a file that has been deleted or replaced, and all of it be lost."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            status = None
+        if not status or not status.st_size:
+            self._abandon()
+            raise LostError.of(self.path)
+        if status.st_ino != self._inode:
+            self._abandon()
+            self._open()
+
+    def _abandon(self) -> None:
+        self._inode = -1
+        self._connection.close()
 
     def _prepare(self) -> None:
         self._refuse_newer()
@@ -136,9 +165,7 @@ class Database:
     def _use_write_ahead_log(self) -> None:
         # When two processes make the file at once, this statement fails without waiting for the other.
         Retrying(
-            retry=retry_if_exception(
-                lambda e: isinstance(e, sqlite3.Error) and _code(e) == sqlite3.SQLITE_BUSY
-            ),
+            retry=retry_if_exception(is_busy),
             stop=stop_after_delay(BUSY_SECONDS),
             wait=wait_fixed(0.02),
             reraise=True,
@@ -146,10 +173,12 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explaining_faults(), self._connection:
-            self._connection.execute(begin)
-            self._refuse_newer()  # a later release may have migrated it meanwhile
-            yield self._connection
+        with self._lock:
+            self._follow_file()
+            with self._explaining_faults(), self._connection:
+                self._connection.execute(begin)
+                self._refuse_newer()  # a later release may have migrated it meanwhile
+                yield self._connection
 
     @contextmanager
     def _explaining_faults(self) -> Iterator[None]:
@@ -158,6 +187,8 @@ class Database:
         except sqlite3.Error as error:
             if _code(error) in _PASSING_FAULTS:
                 raise UnavailableError(f"{self.path}: {error}") from None
+            if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise SetupError(f"{self.path}: {error}. Run `claimstream doctor`.") from None
             if _code(error) in _LASTING_FAULTS:
                 raise SetupError(f"{self.path}: {error}. Put it right, or use another home folder.") from None
             raise
@@ -165,6 +196,10 @@ class Database:
 
 def _code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def is_busy(error: BaseException) -> bool:
+    return isinstance(error, sqlite3.Error) and _code(error) == sqlite3.SQLITE_BUSY
 
 
 def columns_of(connection: sqlite3.Connection, table: str) -> list[str]:
@@ -175,7 +210,9 @@ def copy_table(old: sqlite3.Connection, new: sqlite3.Connection, table: str) -> 
     """Columns that the old table lacks take their defaults."""
     columns = columns_of(old, table)
     names, marks = ", ".join(columns), ", ".join("?" * len(columns))
-    new.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", old.execute(f"SELECT * FROM {table}"))
+    new.executemany(
+        f"INSERT INTO {table} ({names}) VALUES ({marks})", old.execute(f"SELECT * FROM {table} NOT INDEXED")
+    )
 
 
 def select_in(

@@ -11,13 +11,15 @@ from ..erasing import ErasingDatabase
 from .base import EVERYTHING, MAX_FOUND, Change, Query, RecordKind, Repository, T, as_number
 
 _PAGE = 500
+_RECORD_COLUMNS = "id TEXT NOT NULL UNIQUE, record TEXT NOT NULL"
+RECORDS_ALONE = (f"CREATE TABLE records ({_RECORD_COLUMNS})",)  # the other columns come when it is opened
 
 
 class EmbeddedRepository(Repository[T]):
     def __init__(self, folder: Path, kind: RecordKind[T]) -> None:
         self._kind = kind
         self._columns = {name: f"by_{name}" for name in (*kind.keywords, *kind.numbers)}
-        columns = ", ".join(["id TEXT NOT NULL UNIQUE", "record TEXT NOT NULL", *self._columns.values()])
+        columns = ", ".join([_RECORD_COLUMNS, *self._columns.values()])
         schema = [
             f"CREATE TABLE records ({columns})",
             *(f"CREATE INDEX records_{column} ON records ({column})" for column in self._columns.values()),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...evidence.index import Entry
 from ...evidence.statistics.series import Heading
-from ...schemas import Claim, Evidence, Verdict
+from ...schemas import Claim, Verdict
 from ...schemas.base import Timestamp, Value, digest
 from ...text.words import indexed_terms, terms
 from ...verification.dependencies import Dependencies
@@ -13,6 +13,7 @@ from ...verification.finding import Case
 from ...verification.leads import LeadFinder
 from ...verification.methods.statistics.measures import naming_of, offered_terms
 from ...verification.methods.statistics.sentence import words_of
+from .lost_evidence import identity
 
 _MAX_KEYS = 200_000  # after a larger import, any lead is taken to be new
 _MAX_WORDED = 5_000  # and after this many, every claim would share words with one of them
@@ -59,8 +60,8 @@ class Bearing:
         lost = {each.id for each in verdicts if each.calculation and self.change.has_lost_tables}
         if len(self._new_keys) > min(self.change.growth, _MAX_KEYS):
             cited = list({evidence.id for each in verdicts for evidence in each.evidence})
-            present = {_identity(entry.evidence) for entry in self._dependencies.index.with_ids(cited)}
-            lost |= {each.id for each in verdicts if not present.issuperset(map(_identity, each.evidence))}
+            present = {identity(entry.evidence) for entry in self._dependencies.index.with_ids(cited)}
+            lost |= {each.id for each in verdicts if not present.issuperset(map(identity, each.evidence))}
         return [each for each in verdicts if each.id in lost]
 
     def may_gain(self, verdict: Verdict) -> bool:
@@ -101,8 +102,3 @@ class Bearing:
     def _has_new_lead(self, case: Case) -> bool:
         leads = (*case.fact_checks, *case.passages)
         return any(len(self._new_keys) > _MAX_KEYS or lead.entry.key in self._new_keys for lead in leads)
-
-
-def _identity(evidence: Evidence) -> object:
-    """Ids may repeat between imports, and a verdict quotes only part of the text."""
-    return evidence.id, evidence.title, evidence.url, evidence.publisher, evidence.rating

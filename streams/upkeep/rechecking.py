@@ -18,6 +18,7 @@ from ...store.repositories import RecordKind
 from ...store.revisions import is_another_outcome
 from ..resources import Resources
 from .affected_claims import Bearing, Change, claim_of, table_id
+from .lost_evidence import outranks_lost_evidence, resting_on_lost_evidence
 from .revising import announce_held_up, revise
 
 _READ_IN_A_STEP = 500
@@ -79,6 +80,22 @@ class Rechecking:
     def notice_changes(self) -> None:
         """Before a stream starts. Its first claims would otherwise be taken to predate the evidence."""
         self._record(self._after_a_look)
+
+    def follow_restored_index(self, backed_up_revision: str | None) -> None:
+        """Its entries have new marks. If the progress had caught up with the backup, none of them is news."""
+
+        def moved(progress: _Progress) -> _Progress:
+            index = self._resources.index
+            marks = {"after": 0, "last": index.mark()}
+            passes = tuple(
+                each.model_copy(update={"change": each.change.model_copy(update=marks)})
+                for each in progress.passes
+            )
+            is_current = progress.revision == backed_up_revision
+            place = {"revision": index.revision(), "mark": marks["last"]} if is_current else {"mark": 0}
+            return progress.model_copy(update={"passes": passes, **place})
+
+        self._record(moved)
 
     def _record(self, work: Callable[[_Progress], _Progress | None]) -> bool:
         """Do the work, and store how far it got unless another process has moved on meanwhile."""
@@ -156,6 +173,8 @@ class Rechecking:
                 (news if is_another_outcome(held[record.id], record) else same).append(record)
             elif isinstance(record, DeadLetter):
                 log.warning("A claim of %r could not be checked again: %r", record.where, record.cause)
+        standing = resting_on_lost_evidence(self._resources.index, [held[each.id] for each in news])
+        news = [each for each in news if each.id not in standing or outranks_lost_evidence(each)]
         self._resources.store.put_verdicts(same)  # only their leads may differ, which nobody need be told
         self.revised = [each for each in revise(self._resources, news) if not each.review]
         self.checked += len(verdicts)

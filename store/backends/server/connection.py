@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from tenacity import Retrying, retry_base, retry_if_exception, stop_after_attempt, wait_chain, wait_fixed
 
 from ....schemas import SetupError, UnavailableError
+from ..inventory import Inventory
 from .dialects import Dialect, Json
 
 RETRY_SECONDS = (0.1, 0.4, 1.5)  # rides out a hiccup; in a real outage the caller does the waiting
@@ -49,6 +50,7 @@ class Connection:
         # It would log a traceback for each attempt in an outage and, when debugging, every request's body.
         logging.getLogger("elastic_transport").setLevel(logging.ERROR)
         self.prefix = prefix
+        self.inventory: Inventory | None = None
         self._retry_seconds = retry_seconds
         self.address, path, url_username, url_password = _split_url(url)
         username, password = username or url_username, password or url_password

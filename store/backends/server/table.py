@@ -11,6 +11,7 @@ from typing import Literal
 from tenacity import retry_if_result
 
 from ....schemas import BadRecordError, SetupError, UnavailableError
+from ..inventory import LostError
 from ..migrations import Migration, failed, steps
 from . import rebuilding
 from .connection import Connection, is_passing
@@ -33,6 +34,7 @@ class Definition:
     migrations: Sequence[Migration] = ()
     # From an old document and its id, which is also its field `id`, to the new documents by id.
     refill: Callable[[Sequence[Migration], str, Json], dict[str, Json]] | None = None
+    is_listed: bool = True  # in the inventory
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,10 @@ class Table:
     def alias(self) -> str:
         definition = self._define(self._connection.dialect)
         alias = f"{self._connection.prefix}-{definition.name}"
-        if "error" in self._connection.request(
-            "GET", f"/{alias}/_mapping", allow="index_not_found_exception"
-        ):
+        inventory = self._connection.inventory if definition.is_listed else None
+        if not self._exists(alias):
+            if inventory and definition.name in inventory.names() and not self._exists(alias):
+                raise LostError.of(f"The index {alias}")
             self._create(f"{alias}-v{definition.format}", alias, definition)
         name, mappings = self._behind(alias)
         stored = mappings.get("_meta", {}).get("claimstream_format")
@@ -79,6 +82,8 @@ class Table:
         lacks_fields = definition.refill and definition.properties.keys() - mappings.get("properties", {})
         if stored < definition.format or lacks_fields:
             self._migrate(alias, name, mappings["_meta"], definition)
+        if inventory:
+            inventory.add(definition.name)
         return alias
 
     def index(self) -> tuple[str, Json]:
@@ -182,6 +187,11 @@ class Table:
         if shards["failed"] or not shards["successful"]:
             raise UnavailableError(f"The index {self.alias} cannot be read now: a shard is down.")
 
+    def _exists(self, alias: str) -> bool:
+        return "error" not in self._connection.request(
+            "GET", f"/{alias}/_mapping", allow="index_not_found_exception"
+        )
+
     def _behind(self, alias: str) -> tuple[str, Json]:
         found = self._connection.request("GET", f"/{alias}/_mapping")
         if len(found) != 1:
@@ -259,10 +269,14 @@ class Table:
     def _whole(self, reply: Json) -> Json:
         if "error" in reply:
             raise self._connection.failure(reply.get("status", 500), reply)
-        shards = reply["_shards"]
-        if reply["timed_out"] or shards["failed"] or not 0 < shards["total"] <= shards["successful"]:
-            raise UnavailableError(f"Only part of the index {self.alias} answered.")
-        return reply
+        return whole(reply, f"the index {self.alias}")
+
+
+def whole(reply: Json, place: str) -> Json:
+    shards = reply["_shards"]
+    if reply["timed_out"] or shards["failed"] or not 0 < shards["total"] <= shards["successful"]:
+        raise UnavailableError(f"Only part of {place} answered.")
+    return reply
 
 
 def _lines(values: Sequence[Json]) -> bytes:
