@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from . import accounts, alerts, dead_letters, evidence, lab
+from .backup import backup, restore
 from .check import check
 from .demo import demo
 from .doctor import doctor
@@ -124,6 +125,8 @@ app.command()(worker)
 app.command()(publish)
 app.add_typer(dead_letters.app, name="dead-letters")
 app.command()(kibana)
+app.command()(backup)
+app.command()(restore)
 app.command()(doctor)
 app.add_typer(lab.app, name="lab")
 
