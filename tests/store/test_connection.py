@@ -119,7 +119,7 @@ def test_the_settings_reach_the_server_and_privileges_on_our_indices_are_enough(
         pytest.raises(SetupError, match=r"read, write and manage on other-\*"),
     ):
         worker.index.revision()
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.iterdir()] == ["inventory"]
 
 
 # The test distribution of Elasticsearch lacks a module that it needs to issue keys, so none is accepted here.
