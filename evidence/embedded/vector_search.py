@@ -8,6 +8,7 @@ from .cluster_file import ClusterFile
 from .cluster_search import ClusterSearch
 from .clusters import FEWEST_ROWS
 from .exact_search import ExactSearch
+from .faiss_safety import may_load_faiss
 
 EXACT_LIMIT = 50_000
 
@@ -56,4 +57,5 @@ class VectorSearch:
         return self._search
 
     def _is_large(self, connection: sqlite3.Connection) -> bool:
-        return rows.count(connection, self._fact_checks, most=self._exact_limit + 1) > self._exact_limit
+        count = rows.count(connection, self._fact_checks, most=self._exact_limit + 1)
+        return count > self._exact_limit and may_load_faiss()

@@ -15,9 +15,12 @@ import pytest
 from benchmarks.made_up_passages import Writer
 from claimstream.evidence.embedded import EmbeddedIndex, cluster_file
 from claimstream.evidence.embedded.clusters import Clusters
+from claimstream.evidence.embedded.faiss_safety import may_load_faiss
 from claimstream.evidence.index import Entry
 from claimstream.schemas import Evidence, UnavailableError
 from tests.support.search_samples import entry, find, keys
+
+pytestmark = pytest.mark.skipif(not may_load_faiss(), reason="faiss cannot run beside PyTorch on macOS")
 
 LIMIT = 100
 FILE = Path("vectors-1", "passages")
