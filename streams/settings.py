@@ -60,7 +60,6 @@ class Settings(
     urgent_authors: int = Field(3, ge=2, le=20)
     max_consecutive_failures: int = Field(100, ge=0)
     stall_seconds: float = Field(300, gt=0)
-    metrics_host: str = "127.0.0.1"
     metrics_port: int | None = Field(None, ge=1, le=65535)
 
     @classmethod

@@ -11,7 +11,7 @@ from ...schemas.base import Record, digest
 from .source import Position
 
 _REMEMBERED = 50_000  # resuming overlaps what was read, by far less than this
-_SAVED = 3_000
+_SAVED = 10_000  # covers the overlap on the whole of Bluesky
 
 
 class _Saved(Record):

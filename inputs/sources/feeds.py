@@ -55,6 +55,7 @@ class Feed(Source):
         yield Arrival(
             tuple(items),
             {"seen": remembered, "unless": {k: v for k, v in unless.items() if v and v.isascii()}},
+            time.time() if items else None,
         )
 
 

@@ -28,6 +28,12 @@ class Filters:
                 raise SetupError(f"{language!r} is not a language code, such as en.")
 
     @property
+    def phrases(self) -> list[str]:
+        """Each keyword and its plurals: all that a post may match."""
+        keywords = (keyword.strip() for keyword in self.keywords)
+        return list(dict.fromkeys(form for keyword in keywords for form in (keyword, *_plurals(keyword))))
+
+    @property
     def handles(self) -> list[str]:
         return [account.strip().removeprefix("@") for account in self.accounts]
 
@@ -64,8 +70,20 @@ class Filters:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        phrases = (r"\s+".join(map(re.escape, keyword.casefold().split())) for keyword in self.keywords)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?:e?s)?(?!\w)")
+        phrases = (r"\s+".join(map(re.escape, phrase.casefold().split())) for phrase in self.phrases)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?!\w)")
+
+
+def _plurals(keyword: str) -> list[str]:
+    """The regular English ones. Some endings have two: churches and stomachs, cities and Kennedys."""
+    word = keyword.lower()
+    if not re.search(r"[a-z0-9]\Z", word):
+        return []
+    if word.endswith(("s", "x", "z", "sh")):
+        return [f"{keyword}es"]
+    if word.endswith(("ch", "o")):
+        return [f"{keyword}s", f"{keyword}es"]
+    return [f"{keyword}s", f"{keyword[:-1]}ies"] if re.search(r"[^\Waeiou]y\Z", word) else [f"{keyword}s"]
 
 
 def _primary(language: str) -> str:

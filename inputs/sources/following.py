@@ -43,6 +43,8 @@ def follow(
                 except Empty:
                     is_over = not reader.is_alive() and reader.arrivals.empty()
                     break
+                for reason in arrival.skipped:
+                    on_skip(reason)
                 for item in arrival.items:
                     wanted = source.filters.applied_to(item) if isinstance(item, Post) else item
                     if wanted is None:
@@ -96,6 +98,7 @@ class _Reader(Thread):
         try:
             for arrival in source.connect(self._position):
                 self._has_worked = True
+                source.last_event_at = arrival.event_at or source.last_event_at
                 if arrival.position and arrival.position != self._position:
                     self._position, self._failures = arrival.position, 0
                 if arrival.items or arrival.position:

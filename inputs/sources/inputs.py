@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...files import check_readable
 from ...schemas import BadRecordError, DeadLetter, Post, SetupError
@@ -14,6 +16,9 @@ from .filters import FILTERED_OUT, Filters
 from .registry import is_live, source_named
 from .settings import SourceSettings
 from .source import Source
+
+if TYPE_CHECKING:
+    from .metrics import SourceMetrics
 
 __all__ = ["PIPED_AUDIO", "Inputs", "Items", "is_live"]
 
@@ -82,9 +87,15 @@ class Inputs:
         source, asked = self._source(name), self.filters
         choices = (",".join(sorted(each)) for each in (asked.keywords, asked.accounts, asked.languages))
         path = self.settings.home / "cursors" / f"{digest(self.purpose, source.address, *choices)}.json"
-        return follow(
-            source, Cursor(path, from_now=self.from_now), self.settings.source_retry_seconds, on_skip
-        )
+        cursor = Cursor(path, from_now=self.from_now)
+        with self._metrics.reporting(source):
+            yield from follow(source, cursor, self.settings.source_retry_seconds, on_skip)
+
+    @cached_property
+    def _metrics(self) -> "SourceMetrics":
+        from .metrics import SourceMetrics
+
+        return SourceMetrics(self.settings)
 
     def _source(self, name: str) -> Source:
         source = source_named(name, self.filters, self.settings)

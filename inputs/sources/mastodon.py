@@ -3,8 +3,10 @@
 import json
 import logging
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -17,6 +19,7 @@ from .source import MAX_MESSAGE_BYTES, Arrival, Position, RefusedError, Source
 from .web import ask, bearer, host_of, lines_of, opened
 
 _PAGE = 40
+_ORIGINS = {"local": "its own users", "remote": "other servers"}
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +30,7 @@ class Mastodon(Source):
     def __init__(self, name: str, filters: Filters, settings: SourceSettings) -> None:
         """After `mastodon:` comes the server's name or URL, which may end in a #hashtag."""
         if not (address := name.partition(":")[2]):
-            raise SetupError("Name the server, as in mastodon:mastodon.social")
+            raise SetupError("Name the server, as in mastodon:SERVER or mastodon:SERVER#tag.")
         url, _, self._tag = address.partition("#")
         self._url = (url if "://" in url else f"https://{url}").rstrip("/")
         self.server = host_of(self._url, "https", "http")
@@ -40,6 +43,7 @@ class Mastodon(Source):
         self._headers = bearer(self._token, self._url)
         self._silence = settings.source_silence_seconds
         self._latest = ""
+        self._turned_off: list[str] = []
 
     def check_beside(self, other: Source) -> None:
         if self._token and isinstance(other, Mastodon) and other.server != self.server:
@@ -47,7 +51,9 @@ class Mastodon(Source):
 
     def connect(self, position: Position) -> Iterator[Arrival]:
         self._latest = position.get("id", "")
-        url = f"{self._streaming_url()}/api/v1/streaming/{'hashtag' if self._tag else 'public'}"
+        configuration = self._configuration()
+        self._check_access(configuration)
+        url = f"{self._streaming_url(configuration)}/api/v1/streaming/{'hashtag' if self._tag else 'public'}"
         query = {"tag": self._tag} if self._tag else {}
         # The stream is opened first, so that nothing falls between it and the timeline.
         with opened(url, self._silence, params=query, headers=bearer(self._token, url)) as response:
@@ -55,29 +61,63 @@ class Mastodon(Source):
             for name, data in _events(response):
                 yield self._arrival(name, data) if data else Arrival()
 
-    def _streaming_url(self) -> str:
-        """It may be on another host, and a redirect there would lose the token."""
+    def _configuration(self) -> Any:
         try:
-            instance = ask(f"{self._url}/api/v2/instance", self._silence, headers=self._headers)
+            return dig(self._ask("/api/v2/instance"), "configuration")
         except RefusedError as error:
             if error.status != 404:
                 raise
-            return self._url
-        named = dig(instance, "configuration", "urls", "streaming")
+            return None
+
+    def _check_access(self, configuration: Any) -> None:
+        """A feed that is turned off still accepts the connection and sends heartbeats, but no posts."""
+        access = dig(configuration, "timelines_access", "hashtag_feeds" if self._tag else "live_feeds")
+        turned_off = [origin for origin in _ORIGINS if dig(access, origin) == "disabled"]
+        feed = "hashtag feeds" if self._tag else "public feed"
+        if len(turned_off) == len(_ORIGINS):
+            if not self._shows_timeline():  # it does to a user whose role may view the feeds
+                instead = "" if self._tag else f"a hashtag, as in mastodon:{self.server}#news, or "
+                raise SetupError(
+                    f"{self.name} has turned its {feed} off, and would send no posts. Follow {instead}another "
+                    "server, or ask its admins for the permission to view live feeds."
+                )
+        elif turned_off and turned_off != self._turned_off:
+            log.warning(
+                "%s leaves the posts of %s out of its %s, unless your user may view live feeds.",
+                self.name,
+                _ORIGINS[turned_off[0]],
+                feed,
+            )
+        self._turned_off = turned_off
+
+    def _shows_timeline(self) -> bool:
+        try:
+            return bool(objects(self._timeline(limit=1)))
+        except RefusedError as error:
+            if _will_pass(error):
+                raise
+            return False
+
+    def _timeline(self, **query: Any) -> Any:
+        name = f"tag/{quote(self._tag, safe='')}" if self._tag else "public"
+        return self._ask(f"/api/v1/timelines/{name}", **query)
+
+    def _ask(self, path: str, **query: Any) -> Any:
+        return ask(self._url + path, self._silence, params=query, headers=self._headers)
+
+    def _streaming_url(self, configuration: Any) -> str:
+        """It may be on another host, and a redirect there would lose the token."""
+        named = dig(configuration, "urls", "streaming")
         return re.sub("^ws", "http", named).rstrip("/") if isinstance(named, str) and named else self._url
 
     def _missed(self) -> Iterator[Arrival]:
-        timeline = f"tag/{quote(self._tag, safe='')}" if self._tag else "public"
-        url = f"{self._url}/api/v1/timelines/{timeline}"
         before = ""
         while self._latest != before:
             before = self._latest
             try:
-                page = ask(
-                    url, self._silence, params={"min_id": before, "limit": _PAGE}, headers=self._headers
-                )
+                page = self._timeline(min_id=before, limit=_PAGE)
             except (RefusedError, BadRecordError) as error:
-                if isinstance(error, RefusedError) and (error.status == 429 or error.status >= 500):
+                if _will_pass(error):
                     raise
                 log.warning("%s does not show its timeline (%s), so there may be a gap.", self.name, error)
                 return
@@ -88,7 +128,11 @@ class Mastodon(Source):
         _, items = self.parsed(json.dumps({"event": name, "payload": data}), self.server)
         ids = [item.id for item in items if isinstance(item, Post) and name == "update"]
         self._latest = max([self._latest, *ids], key=lambda id_: (len(id_), id_))
-        return Arrival(items, {"id": self._latest})
+        return Arrival(items, {"id": self._latest}, time.time())
+
+
+def _will_pass(error: Exception) -> bool:
+    return isinstance(error, RefusedError) and (error.status == 429 or error.status >= 500)
 
 
 def _events(response: httpx.Response) -> Iterator[tuple[str, str]]:

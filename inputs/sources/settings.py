@@ -16,4 +16,6 @@ class SourceSettings(BasicSettings):
     feed_poll_seconds: float = Field(300, gt=0)
     source_silence_seconds: float = Field(45, gt=0)
     source_retry_seconds: float = Field(0.25, gt=0)
+    source_metrics_port: int | None = Field(None, ge=1, le=65535)
+    metrics_host: str = "127.0.0.1"  # of workers too
     whisper_model: str = "openai/whisper-base"

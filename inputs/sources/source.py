@@ -14,10 +14,12 @@ Position = dict[str, Any]  # JSON; each source has its own
 
 
 class Arrival(NamedTuple):
-    """What one message held, and where to resume after it. A heartbeat has neither."""
+    """What one message held, and where to resume after it. A heartbeat has nothing."""
 
     items: tuple[Post | DeadLetter, ...] = ()
     position: Position | None = None
+    event_at: float | None = None  # Unix time of the newest event in it, even one that gave no item
+    skipped: tuple[str, ...] = ()  # the reason for each post that the source itself left out
 
 
 class RefusedError(Exception):
@@ -37,6 +39,7 @@ class Source(ABC):
     filters: Filters
     advice = "Check its address."  # for when it refuses us
     is_finished = False
+    last_event_at = 0.0
 
     @abstractmethod
     def connect(self, position: Position) -> Iterator[Arrival]:

@@ -1,11 +1,13 @@
-"""X's filtered stream. X bills for each post read, so a run has a budget."""
+"""X's filtered stream. X bills for each post and each account that it sends, so a run has a budget."""
 
 import logging
+import time
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 from ...schemas import SetupError
+from ...schemas.base import now
 from ..readers.building import dig, objects
 from .filters import Filters
 from .settings import SourceSettings
@@ -14,12 +16,34 @@ from .web import ask, bearer, host_of, lines_of, opened
 
 _TAG = "claimstream"  # of our rules; others' are left alone
 _TERMS_CHARS = 440  # a rule may have 1,024: keywords, accounts and languages
+_USER_PRICE = 2  # in posts; every other kind that a stream includes costs as much as a post
 _FIELDS = {
     "tweet.fields": "created_at,lang,author_id,note_tweet,referenced_tweets",
     "expansions": "author_id,referenced_tweets.id",
 }
 
 log = logging.getLogger(__name__)
+
+
+class _Bill:
+    """What X charges, in posts read. It charges for a resource once in a UTC day."""
+
+    def __init__(self) -> None:
+        self.post_reads = 0
+        self._day = now().date()
+        self._paid: set[tuple[str, str]] = set()
+
+    def add(self, message: Any, at_least: int) -> None:
+        """`at_least` is charged for a message in which no resource can be made out."""
+        if now().date() != self._day:
+            self._day, self._paid = now().date(), set()
+        includes, data = dig(message, "includes"), dig(message, "data")
+        sent = [("posts", post) for post in objects(data if isinstance(data, list) else [data])]
+        for kind, resources in includes.items() if isinstance(includes, dict) else ():
+            sent += [("posts" if kind == "tweets" else kind, each) for each in objects(resources)]
+        new = {(kind, str(each.get("id") or each.get("media_key"))) for kind, each in sent} - self._paid
+        self._paid |= new
+        self.post_reads += sum(_USER_PRICE if kind == "users" else 1 for kind, _ in new) if sent else at_least
 
 
 class FilteredStream(Source):
@@ -36,7 +60,7 @@ class FilteredStream(Source):
         self._url = f"{settings.x_api_url.rstrip('/')}/2/tweets/search/stream"
         self._headers = bearer(settings.x_token, self._url)
         self._has_rules = False
-        self._read = 0
+        self._bill = _Bill()
 
     def connect(self, position: Position) -> Iterator[Arrival]:
         if not self._has_rules:
@@ -52,10 +76,14 @@ class FilteredStream(Source):
                 message, items = self.parsed(line)
                 if not items and (notice := _notice(message)):
                     raise ConnectionError(notice)
-                self._read += bool(items)
-                yield Arrival(items, {"has_run": True})
-                if self._read >= self._settings.x_max_posts:
-                    log.warning("X: stopped at the budget of %d posts, which x_max_posts sets.", self._read)
+                self._bill.add(message, at_least=len(items))
+                yield Arrival(items, {"has_run": True}, time.time())
+                if self._bill.post_reads >= self._settings.x_max_posts:
+                    log.warning(
+                        "X: stopped at the budget that x_max_posts sets, having been billed about as much as "
+                        "for %d posts.",
+                        self._bill.post_reads,
+                    )
                     self.is_finished = True
                     return
 
@@ -82,7 +110,7 @@ class FilteredStream(Source):
 
 
 def rules_for(filters: Filters) -> list[str]:
-    keywords = [f'"{_unquoted(keyword)}"' for keyword in filters.keywords]
+    keywords = [f'"{_unquoted(keyword)}"' for keyword in filters.phrases]  # X matches whole words only
     accounts = [f"from:{h}" for h in filters.handles if h.isascii() and h.replace("_", "a").isalnum()]
     if filters.accounts and not accounts:
         raise SetupError("No --account is a handle or an id of X.")

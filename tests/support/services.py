@@ -16,21 +16,21 @@ from .processes import LOOPBACK
 START_MICROSECONDS = time.time_ns() // 1_000
 
 
-def commit(number, text, operation="create", did="did:plc:a", rkey=None):
+def commit(number, text, operation="create", did="did:plc:a", rkey=None, written="2026-01-05T10:00:00Z"):
     """A Jetstream event in the first format. Two come in each microsecond that has any."""
     change = {"operation": operation, "collection": "app.bsky.feed.post", "rkey": rkey or f"post{number}"}
     if operation != "delete":
-        change["record"] = {"text": text, "createdAt": "2026-01-05T10:00:00Z", "langs": ["en"]}
+        change["record"] = {"text": text, "createdAt": written, "langs": ["en"]}
     time_us = START_MICROSECONDS + number // 2 * 1_000_000
     return {"did": did, "time_us": time_us, "kind": "commit", "commit": change}
 
 
 def _in_second_format(event):
     seen = datetime.fromtimestamp(event["time_us"] / 1e6, UTC).isoformat()
-    kind = "network.bsky.jetstream.subscribeEvents#commit"
+    kind = f"network.bsky.jetstream.subscribeEvents#{event['kind']}"
     return {
         "$type": "message",
-        "payload": {"$type": kind, "did": event["did"], "time": seen, **event["commit"]},
+        "payload": {"$type": kind, "did": event["did"], "time": seen, **event.get("commit", {})},
     }
 
 
@@ -50,10 +50,11 @@ def jetstream(events, faults=()):
     def replay(connection):
         nonlocal sent
         (fault, more), cursor = connection.fault, queries[-1].get("cursor")
-        first = sum(event["time_us"] < int(cursor[0]) for event in events) if cursor else sent
+        first = 0 if cursor else sent
         sent = min(sent + more, len(events))
+        wanted = [each for each in events[first:sent] if not cursor or each["time_us"] >= int(cursor[0])]
         with suppress(ConnectionClosed):
-            for event in events[first:sent]:
+            for event in wanted:
                 is_second = connection.request.path.startswith("/xrpc/")
                 connection.send(json.dumps(_in_second_format(event) if is_second else event))
             if fault == "too slow":

@@ -1,10 +1,12 @@
 import json
+from datetime import UTC, datetime
 from itertools import cycle, islice
 
 import pytest
 from typer.testing import CliRunner
 
 from claimstream.cli.main import app
+from claimstream.inputs.sources.bluesky import RESYNCED
 from claimstream.inputs.sources.filters import Filters
 from claimstream.inputs.sources.following import back_off
 from claimstream.inputs.sources.source import RefusedError
@@ -30,6 +32,40 @@ def test_a_later_run_resumes_from_the_stored_cursor(read):
         assert [post.text for post in read("bluesky", 149, jetstream_url=url)] == TEXTS[51:]
         read(url, 0, from_now=True)
     assert "cursor" not in queries[-1]
+
+
+@pytest.mark.parametrize(("ahead", "seconds"), [(40, 10), (2, 900)], ids=["many by a little", "a few by far"])
+def test_events_that_were_overtaken_are_not_lost_on_resuming(read, ahead, seconds):
+    def at(number, second):
+        return commit(number, TEXTS[number]) | {"time_us": EVENTS[0]["time_us"] + second * 1_000_000}
+
+    events = [at(number, seconds if 20 <= number < 20 + ahead else 0) for number in range(70)]
+    with jetstream(events, [("close", 20 + ahead)]) as (url, _):
+        assert [post.text for post in read(url, 70)] == TEXTS[:70]
+
+
+def test_a_resynced_accounts_old_posts_are_counted_and_not_read_as_new(read):
+    def sync(number):
+        return {"did": "did:plc:a", "time_us": EVENTS[number]["time_us"], "kind": "sync"}
+
+    today, long_ago, skipped = datetime.now(UTC).isoformat(), "2024-05-01T10:00:00Z", []
+    events = [
+        commit(0, "Backdated, with no resync", written=long_ago),
+        sync(2),
+        commit(4, "Old", written=long_ago),
+        commit(5, "Another account's", did="did:plc:b", written=long_ago),
+        commit(6, "New", written=today),
+        commit(120, "A minute later", did="did:plc:b", written=today),
+    ]
+    with jetstream(events) as (url, _):
+        texts = [post.text for post in read(url, 4, on_skip=skipped.append)]
+    assert texts == ["Backdated, with no resync", "Another account's", "New", "A minute later"]
+    assert set(skipped) == {RESYNCED}
+
+    # The next run may begin after the sync event, among the account's old posts.
+    rest = [commit(121, "Old too", written=long_ago), commit(122, None, "delete", rkey="post4")]
+    with jetstream([*events[2:], *rest]) as (url, _):
+        assert [post.event for post in read(url, 1)] == ["delete"]
 
 
 def test_filters_let_deletions_and_edits_through(read):

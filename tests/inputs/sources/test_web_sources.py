@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from claimstream.inputs.sources.filters import Filters
 from claimstream.inputs.sources.web import bearer
 from claimstream.inputs.sources.x import rules_for
-from claimstream.schemas import SetupError
+from claimstream.schemas import Post, SetupError
 from tests.support.services import web_service
 
 TOKEN = "not-a-real-token"
@@ -68,6 +68,70 @@ def test_mastodon_without_a_token_says_which_it_needs(read):
         read(f"mastodon:{url}")
 
 
+def mastodon(access, timeline=()):
+    def stream(ask):
+        ask.reply(body=event("update", status(7)))
+        ask.stall()
+
+    instance = {"configuration": {"timelines_access": access}}
+    return web_service(
+        {
+            "/api/v2/instance": lambda ask: ask.reply(body=instance),
+            "/api/v1/timelines/public": lambda ask: ask.reply(body=list(timeline)),
+            "/api/v1/streaming/public": stream,
+            "/api/v1/streaming/hashtag": stream,
+        }
+    )
+
+
+OFF = {"local": "disabled", "remote": "disabled"}
+
+
+def test_mastodon_says_when_its_public_feed_is_turned_off(read):
+    with mastodon({"live_feeds": OFF, "hashtag_feeds": {"local": "public", "remote": "public"}}) as url:
+        with pytest.raises(SetupError, match=r"turned its public feed off.*a hashtag"):
+            read(f"mastodon:{url}", mastodon_token=TOKEN)
+        assert len(read(f"mastodon:{url}#news", 1, mastodon_token=TOKEN)) == 1
+
+
+def test_a_feed_that_is_off_is_read_by_a_user_who_may_view_it(read):
+    with mastodon({"live_feeds": OFF}, [status(7)]) as url:
+        assert len(read(f"mastodon:{url}", 1, mastodon_token=TOKEN)) == 1
+
+
+def test_mastodon_says_once_which_half_of_a_feed_is_off(read, caplog):
+    with mastodon({"hashtag_feeds": {"local": "public", "remote": "disabled"}}) as url:
+        assert len(read(f"mastodon:{url}#news", 1, mastodon_token=TOKEN)) == 1
+    assert caplog.text.count("leaves the posts of other servers out of its hashtag feeds") == 1
+
+
+def test_the_budget_of_x_counts_each_billed_resource_once(read):
+    def stream(ask):
+        ask.reply()
+        for number in range(1, 20):
+            post = {"id": str(number), "text": "The tax is up.", "author_id": str(number % 2)}
+            includes = {
+                "users": [{"id": post["author_id"]}],
+                "tweets": [post, {"id": "99", "text": "Quoted"}],
+            }
+            ask.wfile.write(json.dumps({"data": post, "includes": includes}).encode() + b"\r\n")
+        ask.stall()
+
+    with web_service({f"{STREAM}/rules": lambda ask: ask.reply(body={}), STREAM: stream}) as url:
+        posts = read("x", filters=Filters(["tax"]), x_api_url=url, x_token=TOKEN, x_max_posts=9)
+    assert len(posts) == 4  # with one quoted post, and two authors at twice the price
+
+
+@pytest.mark.parametrize(
+    ("keyword", "plural"),
+    [("vaccine", "vaccines"), ("tax", "taxes"), ("sanctuary city", "sanctuary cities"), ("veto", "vetoes")],
+)
+def test_x_is_asked_for_the_plurals_that_the_filter_accepts(keyword, plural):
+    filters = Filters([keyword])
+    assert filters.applied_to(Post(source="x", id="1", text=f"No more {plural.title()}!"))
+    assert f'"{plural}"' in rules_for(filters)[0]
+
+
 def test_x_sets_its_rules_reconnects_and_stops_at_its_budget(read):
     changes, connections = [], []
 
@@ -91,16 +155,19 @@ def test_x_sets_its_rules_reconnects_and_stops_at_its_budget(read):
 
     with web_service({f"{STREAM}/rules": rules, STREAM: stream}) as url:
         posts = read(
-            "x", filters=Filters(["tax"]), x_api_url=url, x_token=TOKEN, x_max_posts=6, x_backfill=True
+            "x", filters=Filters(["tax"]), x_api_url=url, x_token=TOKEN, x_max_posts=5, x_backfill=True
         )
     assert [post.id for post in posts] == ["1", "2", "3", "4", "5"]
-    assert changes[1:] == [{"delete": {"ids": ["1"]}}, {"add": [{"value": '"tax"', "tag": "claimstream"}]}]
+    assert changes[1:] == [
+        {"delete": {"ids": ["1"]}},
+        {"add": [{"value": '("tax" OR "taxes")', "tag": "claimstream"}]},
+    ]
     assert ["backfill_minutes" in query for query in connections] == [False, True, True, True]
 
 
 def test_a_keyword_is_never_an_operator_of_x_and_rules_stay_short():
     assert rules_for(Filters(['a" OR -is:retweet', "b"], ["@un"], ["en-GB"])) == [
-        '("a OR -is:retweet" OR "b") from:un lang:en'
+        '("a OR -is:retweet" OR "a OR -is:retweets" OR "b" OR "bs") from:un lang:en'
     ]
     keywords = [f"keyword {number}" for number in range(300)]
     rules = rules_for(Filters(keywords))
