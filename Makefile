@@ -9,7 +9,7 @@ export UV_SYSTEM_CERTS := true
 # uv compiles no bytecode by default. Where Python may not write it either, every start would compile anew.
 export UV_COMPILE_BYTECODE := true
 
-.PHONY: demo test lint trials bench servers lock
+.PHONY: demo test lint trials bench servers lock platforms
 
 demo: .venv/runtime
 	$(BIN)/claimstream demo
@@ -42,10 +42,14 @@ lock: .venv/uv
 	$(LOCK) pyproject.toml --all-extras --excludes .venv/torch.in -o requirements/dev.txt
 	$(LOCK) pyproject.toml -c requirements/dev.txt -o requirements/runtime.txt
 	$(LOCK) .venv/torch.in -c requirements/dev.txt -o requirements/torch.txt
+	$(MAKE) platforms
+
+# Whether the lock files can be installed on every supported system and Python. It installs nothing.
+platforms: .venv/uv
+	$(BIN)/python deploy/platforms.py --locks $(BIN)/uv
 
 .venv/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
-		|| { echo "claimstream needs Python 3.11 or later: run make PYTHON=/path/to/python3.11" >&2; exit 2; }
+	$(if $(ANY_SYSTEM),,@$(PYTHON) deploy/platforms.py)
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv==$(UV_VERSION)
 	touch $@
@@ -56,7 +60,7 @@ lock: .venv/uv
 	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py))
 	touch $@
 
-# Only training needs PyTorch. PyPI's build brings 3 GB of CUDA, so it is for TORCH=pypi, or if the CPU
+# Only the extras need PyTorch. PyPI's build brings 3 GB of CUDA, so it is for TORCH=pypi, or if the CPU
 # build cannot be reached.
 .venv/dev: .venv/runtime requirements/dev.txt requirements/torch.txt
 	$(INSTALL) --require-hashes --no-deps -r requirements/dev.txt

@@ -5,7 +5,8 @@ FROM base AS build
 RUN python -m venv /opt/venv
 COPY requirements/runtime.txt /build/runtime.txt
 # The lock is complete. Resolving again, pip takes the newest release of a package asked for with an extra.
-RUN /opt/venv/bin/pip install --no-cache-dir --no-deps --require-hashes --only-binary :all: -r /build/runtime.txt
+# Faust has no wheel for ARM. There pip builds it from its locked source, as pure Python, with no compiler.
+RUN /opt/venv/bin/pip install --no-cache-dir --no-deps --require-hashes -r /build/runtime.txt
 COPY . /build/source
 RUN /opt/venv/bin/pip install --no-cache-dir --no-deps /build/source
 

@@ -23,6 +23,11 @@ def shared_data():
 def pytest_collection_modifyitems(items):
     """In parallel, the tests on servers make two groups, so that few are started; the rest go by file."""
     for item in items:
+        # Elasticsearch 8 runs the contract suite each time, and the other tests of back ends in the trials.
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        is_on_8 = "es8" in (parameters.get("back_end"), parameters.get("server_back_end"))
+        if is_on_8 and not item.path.stem.endswith("_contract"):
+            item.add_marker(pytest.mark.trial)
         group = item.path.stem
         if item.get_closest_marker("servers"):
             group = "trials" if item.path.parent.name == "trials" else "servers"

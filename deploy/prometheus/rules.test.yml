@@ -169,17 +169,26 @@ tests:
           - exp_labels: {severity: warning, task: retention}
             exp_annotations: {summary: Upkeep (retention) keeps failing.}
 
-  - name: sentences in flight
+  - name: sentences in flight, while a paused worker resumes and finishes a batch that another has finished
     interval: 1m
     input_series:
-      - {series: 'claimstream_records_out_total{stage="segment", outcome="passed"}', values: "100"}
-      - {series: 'claimstream_records_out_total{stage="segment", outcome="filtered"}', values: "7"}
-      - {series: 'claimstream_records_out_total{stage="checkworthiness", outcome="passed"}', values: "20"}
-      - {series: 'claimstream_records_out_total{stage="checkworthiness", outcome="filtered"}', values: "80"}
-      - {series: 'claimstream_records_out_total{stage="quantities", outcome="dead-letter"}', values: "1"}
-      - {series: 'claimstream_records_out_total{stage="verify-text", outcome="judged"}', values: "15"}
-      - {series: 'claimstream_records_out_total{stage="store", outcome="dead-letter"}', values: "2"}
+      - {series: 'claimstream_records_out_total{stage="segment", outcome="passed"}', values: "100 100 100"}
+      - {series: 'claimstream_records_out_total{stage="checkworthiness", outcome="filtered", instance="a"}', values: "0 0 85"}
+      - {series: 'claimstream_records_out_total{stage="checkworthiness", outcome="filtered", instance="b"}', values: "0 81 85"}
+      - {series: 'claimstream_records_out_total{stage="verify-text", outcome="judged"}', values: "0 0 15"}
+      - {series: 'claimstream_consumer_lag_records{stage="checkworthiness", partition="0", instance="a"}', values: "85 85 stale"}
+      - {series: 'claimstream_consumer_lag_records{stage="checkworthiness", partition="0", instance="b"}', values: "_ 4 0"}
+      - {series: 'claimstream_consumer_lag_records{stage="verify-text", partition="0"}', values: "10 10 0"}
+      - {series: 'claimstream_consumer_lag_records{stage="verify-text", partition="1"}', values: "5 5 0"}
+      - {series: 'claimstream_consumer_lag_records{stage="segment", partition="0"}', values: "7 7 7"}
+      - {series: 'claimstream_consumer_lag_records{stage="store-receipts", partition="0"}', values: "2 2 2"}
     promql_expr_test:
       - expr: claimstream:sentences_in_flight
+        eval_time: 0m
+        exp_samples: [{labels: "claimstream:sentences_in_flight", value: 100}]
+      - expr: claimstream:sentences_in_flight
         eval_time: 1m
-        exp_samples: [{labels: "claimstream:sentences_in_flight", value: 4}]
+        exp_samples: [{labels: "claimstream:sentences_in_flight", value: 19}]
+      - expr: claimstream:sentences_in_flight
+        eval_time: 2m
+        exp_samples: [{labels: "claimstream:sentences_in_flight", value: 0}]

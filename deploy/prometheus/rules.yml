@@ -116,14 +116,13 @@ groups:
         annotations:
           summary: "The worker at {{ $labels.instance }} keeps restarting."
 
+      # A worker that was paused reports its old partitions for a moment, beside their new owner.
       - record: stage:claimstream_consumer_lag_records:sum
-        expr: sum by (stage) (claimstream_consumer_lag_records)
+        expr: sum by (stage) (min by (stage, partition) (claimstream_consumer_lag_records))
 
       - record: priority:claimstream_backlog_claims:sum
         expr: sum by (priority) (claimstream_backlog_claims)
 
-      # Sentences that entered the cascade, less those that have left it. Zero when the topics are drained.
+      # From Kafka's offsets, not from our counters: those count a batch twice when two workers finish it.
       - record: claimstream:sentences_in_flight
-        expr: |
-          sum(claimstream_records_out_total{stage="segment", outcome="passed"})
-          - sum(claimstream_records_out_total{stage!~"segment|store.*|alerts", outcome=~"judged|filtered|dead-letter"})
+        expr: sum(stage:claimstream_consumer_lag_records:sum{stage!~"segment|store.*|alerts"})

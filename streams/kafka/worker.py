@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,6 +79,21 @@ def _retention_of(topics: Sequence[Topic], settings: Settings) -> dict[Topic, fl
         return {topic: retention_seconds(admin, settings, topic) for topic in topics}
 
 
+@contextmanager
+def on_stop_signal(stop: Callable[[], None]) -> Iterator[None]:
+    loop, replaced = asyncio.get_running_loop(), {}
+    for each in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(each, stop)  # undone when the loop closes
+        except NotImplementedError:  # only Unix's event loops have it
+            replaced[each] = signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop))
+    try:
+        yield
+    finally:
+        for each, handler in replaced.items():
+            signal.signal(each, handler)
+
+
 def _model_thread(yields_to: Turns | None = None) -> ModelThread:
     return ModelThread(ThreadPoolExecutor(1, "stages"), Turns(yields_to))
 
@@ -97,11 +112,9 @@ class _Worker:
             self._models, self._light = _model_thread(yields_to=self._filters.turns), _model_thread()
 
     async def run(self) -> None:
-        settings, loop = self._settings, asyncio.get_running_loop()
-        for each in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(each, self._stop)
-
+        settings = self._settings
         async with AsyncExitStack() as stack:
+            stack.enter_context(on_stop_signal(self._stop))
             routes = serving(
                 settings, self._metrics.registry, unhealthy=self._unhealthy, unready=self._unready
             )

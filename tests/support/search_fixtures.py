@@ -1,7 +1,7 @@
 """Fixtures for the back ends of the index and the store.
 
 With CLAIMSTREAM_TEST_SEARCH_URL set (and _API_KEY or _CA_FILE, if need be), the contract suite runs on that
-server in place of the two that it would start. It makes and deletes only indices named claimstream-test-*.
+server in place of those that it would start. It makes and deletes only indices named claimstream-test-*.
 """
 
 import os
@@ -13,15 +13,13 @@ import pytest
 from claimstream.store.backends.server import Connection
 
 from .fetch import skip_if_missing
-from .search_server import SearchServer
+from .search_server import OLDER_ELASTICSEARCH, SearchServer
 
-__all__ = ["back_end", "opensearch_server", "search_server", "server_back_end"]
+__all__ = ["back_end", "older_search_server", "opensearch_server", "search_server", "server_back_end"]
 
 OWN_SERVER = os.environ.get("CLAIMSTREAM_TEST_SEARCH_URL")
-SERVERS = [
-    pytest.param(name, marks=pytest.mark.servers)
-    for name in (["own"] if OWN_SERVER else ["elasticsearch", "opensearch"])
-]
+FIXTURES = {"elasticsearch": "search_server", "es8": "older_search_server", "opensearch": "opensearch_server"}
+SERVERS = [pytest.param(name, marks=pytest.mark.servers) for name in (["own"] if OWN_SERVER else FIXTURES)]
 
 
 def running(kind, **options):
@@ -35,6 +33,11 @@ def running(kind, **options):
 def search_server():
     """Elasticsearch, shared by the session: use a prefix of your own, and start it again if you stop it."""
     yield from running("elasticsearch")
+
+
+@pytest.fixture(scope="session")
+def older_search_server():
+    yield from running("elasticsearch", version=OLDER_ELASTICSEARCH)
 
 
 @pytest.fixture(scope="session")
@@ -109,8 +112,7 @@ def _server_back_end(request):
             name: os.environ.get(f"CLAIMSTREAM_TEST_SEARCH_{name.upper()}") for name in ("api_key", "ca_file")
         }
         return ServerBackEnd(OWN_SERVER, **options)
-    fixture = "search_server" if request.param == "elasticsearch" else "opensearch_server"
-    return ServerBackEnd(request.getfixturevalue(fixture).start().url)
+    return ServerBackEnd(request.getfixturevalue(FIXTURES[request.param]).start().url)
 
 
 @pytest.fixture(params=["embedded", *SERVERS])

@@ -24,6 +24,7 @@ from .fetch import MissingServerError, conda_prefix, fetched, program
 from .processes import LOOPBACK, QUICK_JVM, Process, free_port
 
 COMPOSE = Path(__file__).resolve().parents[2] / "docker-compose.yml"
+OLDER_ELASTICSEARCH = "8.19.20"
 OPENSEARCH_VERSION = "3.5.0"
 JAVA = "openjdk=21"
 MAVEN_COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
@@ -36,8 +37,8 @@ class SearchServer:
     `worker`, who has only the privileges that claimstream needs.
     """
 
-    def __init__(self, kind="elasticsearch", port=None, jvm_options=QUICK_JVM, secured=False):
-        self.kind = kind
+    def __init__(self, kind="elasticsearch", port=None, jvm_options=QUICK_JVM, secured=False, version=None):
+        self.kind, self._version = kind, version
         self._port = port or free_port()
         self.url = f"{'https' if secured else 'http'}://{LOOPBACK}:{self._port}"
         self.password = secrets.token_hex(12) if secured else None
@@ -86,7 +87,7 @@ class SearchServer:
 
     def _install(self, jvm_options):
         home, is_root = self.folder / "home", os.geteuid() == 0
-        settings = _elasticsearch(home) if self.kind == "elasticsearch" else _opensearch(home)
+        settings = _elasticsearch(home, self._version) if self.kind == "elasticsearch" else _opensearch(home)
         java = conda_prefix("java", JAVA)
         if is_root:
             java = _link_tree(java, self.folder / "java")
@@ -142,9 +143,11 @@ class SearchServer:
         }
 
 
-def _elasticsearch(home):
+def _elasticsearch(home, version):
     service = yaml.safe_load(COMPOSE.read_text())["services"]["elasticsearch"]
-    version = os.environ.get("CLAIMSTREAM_TEST_ELASTICSEARCH") or service["image"].rpartition(":")[2]
+    version = (
+        version or os.environ.get("CLAIMSTREAM_TEST_ELASTICSEARCH") or service["image"].rpartition(":")[2]
+    )
     unpacked = _maven_zip(f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}")
     _link_tree(unpacked / f"elasticsearch-{version}", home)
     # As in the image, a variable with a dot in its name is a setting.
