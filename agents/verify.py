@@ -39,6 +39,7 @@ class Verify:
                 post_key=claim.post_key,
                 post_version=claim.post_version,
                 text=claim.text,
+                lang=claim.lang,
                 position=claim.position,
                 previous=claim.previous,
                 context=claim.context,

@@ -20,6 +20,7 @@ class Claim(Origin, Record):
     post_version: int = 1
     position: int = Field(0, description="The sentence's place in its post, from 0")
     text: str
+    lang: str = Field("en", description="The sentence's language, by ISO 639-1")
     previous: str | None = Field(None, description="The sentence before")
     context: str | None = Field(None, description="The sentence with its neighbours, if it has any")
     checkworthiness: float | None = None

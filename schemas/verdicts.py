@@ -79,6 +79,7 @@ class Verdict(Origin, Record):
     post_version: int = 1
     position: int = Field(0, description="The sentence's place in its post, from 0")
     text: str
+    lang: str = Field("en", description="The sentence's language, by ISO 639-1")
     previous: str | None = Field(None, description="The sentence before")
     context: str | None = Field(None, description="The sentence with its neighbours, if it has any")
     resolved: str | None = Field(None, description='The sentence with "she", "we" or "here" spelt out')
