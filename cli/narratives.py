@@ -27,7 +27,7 @@ def narratives(
     labels: Labels = None,
     since: Annotated[
         str | None,
-        typer.Option(metavar="DATE", help="Only those seen from then on. For the rising: an hour ago."),
+        typer.Option(metavar="DATE", help="Rank by the posts from then on. For the rising: an hour ago."),
     ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="Rows in each list.")] = 20,
     as_json: Json = False,
@@ -41,26 +41,31 @@ def narratives(
     earliest = moment(since, "--since")
     wanted: list[Label] = [label.value for label in labels or ()]
     lists = {}
+    in_period: dict[str, int] = {}
     with Resources(load_settings(home=home)) as resources:
         stored = Narratives(resources.repository)
         if rising or (rising is None and not as_json):
             lists["Rising"] = stored.rising(since=earliest, labels=wanted, limit=limit)
-        if not rising:
-            lists["Top"] = stored.top(since=earliest, labels=wanted, limit=limit)
+        if not rising and earliest:
+            ranked = stored.most_seen(resources.store, since=earliest, labels=wanted, limit=limit)
+            lists["Top"] = [row for row, _ in ranked]
+            in_period = {row.id: posts for row, posts in ranked}
+        elif not rising:
+            lists["Top"] = stored.top(labels=wanted, limit=limit)
         total = stored.count()
     for title, rows in lists.items():
         if as_json:
             for row in rows:
                 print_json(row.model_dump(mode="json"))
         elif rows:
-            _show(console(), title, rows)
+            _show(console(), title, rows, in_period)
     if not total:
         note("There are no narratives yet. They come from: claimstream watch INPUT")
     elif not any(lists.values()):
         note(f"Of {counted(total, 'narrative')}, none {'is rising' if rising else 'matches'}.")
 
 
-def _show(out: "Console", title: str, rows: "list[Narrative]") -> None:
+def _show(out: "Console", title: str, rows: "list[Narrative]", in_period: dict[str, int]) -> None:
     from rich.text import Text
 
     from .display import COLOURS
@@ -68,6 +73,8 @@ def _show(out: "Console", title: str, rows: "list[Narrative]") -> None:
     out.print(title, style="bold underline")
     for row in rows:
         out.print(Text.assemble((row.verdict.upper(), f"bold {COLOURS[row.verdict]}"), "  ", safe(row.text)))
+        if row.id in in_period:
+            out.print(f"  {counted(in_period[row.id], 'post')} in this period", style="dim")
         out.print(indent(_figures(row), "  "), style="dim", end="\n\n")
 
 

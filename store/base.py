@@ -8,7 +8,7 @@ from itertools import islice
 from ..schemas import BadRecordError, DeadLetter, Label, Receipt, Retraction, Verdict
 from ..schemas.verdicts import Triage
 from .revisions import merged
-from .search import EVERYTHING, MAX_DEPTH, Clock, Facet, Order, Search, Spread
+from .search import EVERYTHING, Clock, Facet, Order, Search, Spread, page_end
 from .times import MICROSECOND, moment_at
 from .tombstones import DELETED, Tombstones, is_withdrawn, keys_of, tombstones_of, went_with_account
 
@@ -98,11 +98,8 @@ class Store(ABC):
         *,
         one_per_narrative: bool = False,
     ) -> list[Verdict]:
-        if min(limit, offset) < 0 or offset + limit > MAX_DEPTH:
-            raise BadRecordError(
-                f"A page must lie within the first {MAX_DEPTH:,} results. Narrow the search."
-            )
-        return self._page(search, order, limit, offset, one_per_narrative) if limit else []
+        is_empty = page_end(limit, offset) == offset
+        return [] if is_empty else self._page(search, order, limit, offset, one_per_narrative)
 
     def timeline(
         self, search: Search, step: timedelta, clock: Clock = "seen"
@@ -160,8 +157,8 @@ class Store(ABC):
         """Those of these posts and accounts."""
 
     @abstractmethod
-    def spreads(self, narrative_ids: Sequence[str]) -> dict[str, Spread]:
-        """Of those narratives that have a verdict."""
+    def spreads(self, narrative_ids: Sequence[str], within: Search = EVERYTHING) -> dict[str, Spread]:
+        """Counts the verdicts that match, of those narratives that have any."""
 
     @abstractmethod
     def count_verdicts(self, search: Search = EVERYTHING) -> int: ...
@@ -174,7 +171,8 @@ class Store(ABC):
     def put_receipts(self, receipts: Sequence[Receipt]) -> None: ...
 
     @abstractmethod
-    def receipts(self, post_id: str) -> list[Receipt]: ...
+    def receipts(self, post_id: str) -> list[Receipt]:
+        """Those of the post that has this id, or this as its own address."""
 
     @abstractmethod
     def count_receipts(self) -> int: ...

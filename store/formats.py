@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from ..schemas import Verdict
 from .backends.migrations import Json, Migration, migrated
 
-VERDICT_MIGRATIONS: tuple[Migration, ...] = ()
+VERDICT_MIGRATIONS: tuple[Migration, ...] = (
+    Migration(2),  # indexes the stance, language, assignee and sign-off, and parts of words
+)
 VERDICT_FORMAT = 1 + len(VERDICT_MIGRATIONS)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..schemas import Receipt
+from ..schemas.accounting import address_key
 from ..schemas.base import digest
 
 
@@ -23,15 +24,21 @@ def without_post_id(receipt: Receipt) -> dict[str, Any]:
 
 
 def with_post_id(stored: Iterable[Mapping[str, Any]], post_id: str) -> list[Receipt]:
-    """In the order of the post's sentences."""
+    """In the order of the post's sentences. `post_id` may be the post's address."""
+    address = address_key(post_id)
     receipts = (
         Receipt.model_validate(
             {**each, "post_id": post_id, "post_key": each["key_start"] + post_id * each["key_ends_in_id"]}
         )
         for each in stored
-        if post_id == _short_id(post_id) or each["whole_id"] == digest(post_id)
+        if each.get("address") == address or _has_id(each, post_id)
     )
     return sorted(receipts, key=lambda receipt: (receipt.post_key, receipt.position or 0, receipt.id))
+
+
+def _has_id(stored: Mapping[str, Any], post_id: str) -> bool:
+    is_short = post_id == _short_id(post_id)
+    return stored["whole_id"] == digest(post_id) or (is_short and filed_under(post_id) in stored["post"])
 
 
 def _short_id(post_id: str) -> str:

@@ -5,26 +5,43 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ..schemas import Label, Verdict
+from ..schemas import BadRecordError, Label, Verdict
 from ..schemas.base import digest
-from ..text.words import query_terms, terms
+from ..schemas.matches import Stance
 from .times import HOUR, microseconds
+from .words import Wanted, wanted
 
 Order = Literal["attention", "newest", "spoken"]
 Clock = Literal["seen", "posted"]
 State = Literal["open", "taken", "dismissed"]
-Facet = Literal["verdict", "method", "source", "triage", "speaker", "recording", "author", "narrative_id"]
+Facet = Literal[
+    "verdict",
+    "method",
+    "source",
+    "triage",
+    "speaker",
+    "recording",
+    "author",
+    "narrative_id",
+    "stance",
+    "lang",
+    "assignee",
+]
 
 MAX_DEPTH = 10_000  # of a page's end: a search server's own limit
 _HEAD_START_HOURS = {"refuted": 24, "disputed": 12, "unverified": 6, "supported": 0}
 _DONE_WITH = 1_000_000 * HOUR
+_ONE_VALUED = (
+    *("source", "speaker", "author", "recording", "post_id", "narrative_id", "assignee"),
+    *("reviewed", "already_checked", "awaits_sign_off"),
+)
 
 
 @dataclass(frozen=True)
 class Search:
     """Every condition given must hold. `since` is included, and `until` is not."""
 
-    text: str = ""  # words of the claim, its author or its speaker; nothing in it is an operator
+    text: str = ""  # words, or parts of words, of the claim, its author or its speaker; none is an operator
     labels: Sequence[Label] = ()
     methods: Sequence[str] = ()
     source: str | None = None
@@ -38,27 +55,30 @@ class Search:
     since: datetime | None = None
     until: datetime | None = None
     clock: Clock = "seen"  # what those two are about: the claim's first verdict, or its post
+    stances: Sequence[Stance] = ()  # as `stance_of` gives them
+    already_checked: bool | None = None
+    languages: Sequence[str] = ()
+    assignee: str | None = None  # who has taken the claim, or was given it
+    awaits_sign_off: bool | None = None
 
     @property
-    def words(self) -> list[str] | None:
+    def words(self) -> list[Wanted] | None:
         """None if there is no text. Empty, which matches nothing, if it has no word that is indexed."""
-        return query_terms(self.text) if self.text.strip() else None
+        return wanted(self.text) if self.text.strip() else None
 
     @property
     def choices(self) -> dict[str, Sequence[str | bool]]:
         """The values allowed for each field that is restricted."""
-        single = ("source", "speaker", "author", "recording", "post_id", "narrative_id", "reviewed")
+        lists = {
+            "verdict": self.labels,
+            "method": self.methods,
+            "triage": self.triage,
+            "stance": self.stances,
+            "lang": self.languages,
+        }
         return {
-            **{name: [value] for name in single if (value := getattr(self, name)) is not None},
-            **{
-                name: values
-                for name, values in (
-                    ("verdict", self.labels),
-                    ("method", self.methods),
-                    ("triage", self.triage),
-                )
-                if values
-            },
+            **{name: [value] for name in _ONE_VALUED if (value := getattr(self, name)) is not None},
+            **{name: values for name, values in lists.items() if values},
         }
 
 
@@ -66,12 +86,15 @@ EVERYTHING = Search()
 
 
 class Spread(NamedTuple):
-    """A narrative's stored verdicts, summed up. The times are those of the posts."""
+    """A narrative's posts, summed up. One whose sentences differ counts under each of their values."""
 
+    posts: int
     labels: dict[Label, int]
-    reviewed: int
+    stances: dict[Stance, int]
     authors: int
-    first: datetime
+    authors_by_stance: dict[Stance, int]
+    reviewed: int  # sentences
+    first: datetime  # when they were posted
     last: datetime
 
 
@@ -85,11 +108,23 @@ class Facts(NamedTuple):
     reviewed: bool
     triage: State
     voice: str | None  # the same for all that one person said
-    words: list[str]
+    stance: Stance
+    assignee: str | None
+    awaits_sign_off: bool
+
+
+def stance_of(verdict: Verdict) -> Stance:
+    """A post asserts its claim, unless it was read otherwise or a reviewer has said that it does not."""
+    if verdict.review and verdict.review.about == "post" and verdict.stance != "denies":
+        return "discusses"
+    return verdict.stance or "asserts"
+
+
+def awaits_sign_off(verdict: Verdict) -> bool:
+    return verdict.review is not None and verdict.review.awaits_sign_off
 
 
 def facts_of(verdict: Verdict) -> Facts:
-    about = "\n".join(filter(None, (verdict.text, verdict.author, verdict.speaker)))
     who = verdict.author_id or verdict.author or verdict.speaker
     times = [moment for moment in (verdict.posted_at, verdict.received_at) if moment]
     return Facts(
@@ -100,8 +135,16 @@ def facts_of(verdict: Verdict) -> Facts:
         reviewed=verdict.review is not None,
         triage=verdict.triage.state if verdict.triage else "open",
         voice=digest(verdict.source, who) if who else None,
-        words=list(dict.fromkeys(terms(about))),
+        stance=stance_of(verdict),
+        assignee=verdict.triage.reviewer if verdict.triage and verdict.triage.state == "taken" else None,
+        awaits_sign_off=awaits_sign_off(verdict),
     )
+
+
+def page_end(limit: int, offset: int) -> int:
+    if min(limit, offset) < 0 or offset + limit > MAX_DEPTH:
+        raise BadRecordError(f"A page must lie within the first {MAX_DEPTH:,} results. Narrow the search.")
+    return offset + limit
 
 
 def largest(counts: Iterable[tuple[str, int]], limit: int) -> dict[str, int]:

@@ -53,7 +53,7 @@ def _recount(
 def _row(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict]) -> Narrative | None:
     if (leading := _leading(store, id_, spread, at_hand)) is None:
         return None
-    count = sum(spread.labels.values())
+    count = spread.posts
     is_young = spread.last - spread.first < HOUR
     return Narrative(
         id=id_,
@@ -103,4 +103,5 @@ def _clutter(text: str) -> int:
 
 def _in_hour_to(end: datetime, store: Store, id_: str) -> int:
     until = end + timedelta(microseconds=1)
-    return store.count_verdicts(Search(narrative_id=id_, clock="posted", since=until - HOUR, until=until))
+    spread = store.spreads([id_], Search(clock="posted", since=until - HOUR, until=until)).get(id_)
+    return spread.posts if spread else 0

@@ -6,10 +6,18 @@ from ...agents import checkworthiness, segment, subjectivity
 from ...schemas.accounting import JUDGED
 from ...store.server.definitions import DEAD_LETTERS, RECEIPTS, VERDICTS
 from . import lens
-from .lens import Json, Panel, View, count, distinct, latest, latest_time, top
+from .lens import Control, Json, Panel, View, count, distinct, latest, latest_time, top
 
 _COLOURS = {"refuted": "#cc4b3c", "disputed": "#e0a030", "unverified": "#8595ab", "supported": "#3c9a6e"}
 _LAST_HOUR, _HOUR_BEFORE = "seen_at:[now-1h TO *]", "seen_at:[now-2h TO now-1h}"
+_ASSERTS, _DENIES = "facts.stance:asserts", "facts.stance:denies"
+_CONTROLS = {
+    "Verdict": "verdict",
+    "Stance": "facts.stance",
+    "Already checked": "already_checked",
+    "Language": "lang",
+    "Source": "source",
+}
 
 
 def saved_objects(prefix: str) -> list[Json]:
@@ -22,6 +30,7 @@ def saved_objects(prefix: str) -> list[Json]:
             f"{prefix}: claims",
             "Flagged claims, and how they spread. A verdict is automatic unless its method is review.",
             _claims(verdicts),
+            [Control(title, verdicts, field) for title, field in _CONTROLS.items()],
         ),
         lens.dashboard(
             f"{prefix}-funnel",
@@ -43,7 +52,20 @@ def _claims(view: View) -> list[Panel]:
         "verdict": latest("Verdict", "verdict", view),
         "method": latest("Method", "method", view),
     }
-    authors = {"authors": distinct("Authors", "facts.voice")}
+    authors = {"authors": distinct("Authors who assert it", "facts.voice", _ASSERTS)}
+    posts = {
+        "count": distinct("Posts", "post_key"),
+        "asserting": distinct("Assert it", "post_key", _ASSERTS),
+        "denying": distinct("Deny it", "post_key", _DENIES),
+    }
+    languages = {
+        "key": top("Language", "lang", 15, by="count"),
+        "count": count("Claims"),
+        "asserting": count("Asserted", _ASSERTS),
+        "denying": count("Denied", _DENIES),
+        "discussing": count("Only discussed", "facts.stance:discusses"),
+        "checked": count("Already checked", "already_checked:true"),
+    }
     last_seen = {"seen": latest_time("Last seen", "seen_at")}
     hours = {"count": count("Last hour", _LAST_HOUR), "before": count("Hour before", _HOUR_BEFORE)}
     narrative = {"key": top("Narrative", "narrative_id", 15, by="count")}
@@ -51,6 +73,7 @@ def _claims(view: View) -> list[Panel]:
         "key": top("Id", "id", 50, by="seen"),
         "seen": latest_time("Seen", "seen_at"),
         **claim,
+        "stance": latest("Stance", "facts.stance", view),
         "title": latest("Evidence", "deciding.title.keyword", view),
         "link": latest("Link", "deciding.url", view),
         "post": latest("Post", "url", view),
@@ -58,7 +81,8 @@ def _claims(view: View) -> list[Panel]:
 
     def who(label: str, field: str) -> Panel:
         columns = {"key": top(label, field, 15, by="count"), "count": count("Claims")}
-        shown = columns | {name: by_verdict[name] for name in ("refuted", "supported")}
+        refuted = count("Refuted", f"verdict:refuted AND {_ASSERTS}")  # not those who deny or quote a hoax
+        shown = columns | {"refuted": refuted, "supported": by_verdict["supported"]}
         return Panel(f"{label}s", view, lens.table(shown), width=16)
 
     totals = [
@@ -78,7 +102,7 @@ def _claims(view: View) -> list[Panel]:
         Panel(
             "Top narratives",
             view,
-            lens.table(narrative | claim | {"count": count("Claims")} | authors | last_seen, hidden="key"),
+            lens.table(narrative | claim | posts | authors | last_seen, hidden="key"),
         ),
         Panel(
             "Rising narratives",
@@ -86,6 +110,7 @@ def _claims(view: View) -> list[Panel]:
             lens.table(narrative | claim | hours | authors, hidden="key"),
             query="seen_at:[now-2h TO *]",
         ),
+        Panel("Stance and earlier checks, by language", view, lens.table(languages), width=48, height=8),
         who("Speaker", "speaker"),
         who("Author", "author"),
         who("Source", "source"),

@@ -48,12 +48,20 @@ class Panel(NamedTuple):
     query: str = ""
 
 
+class Control(NamedTuple):
+    """A menu above the panels, which filters them all by a field's values."""
+
+    title: str
+    view: View
+    field: str
+
+
 def count(label: str, query: str = "") -> Json:
     return _column(label, "count", "___records___") | ({"filter": _lucene(query)} if query else {})
 
 
-def distinct(label: str, field: str) -> Json:
-    return _column(label, "unique_count", field)
+def distinct(label: str, field: str, query: str = "") -> Json:
+    return _column(label, "unique_count", field) | ({"filter": _lucene(query)} if query else {})
 
 
 def latest_time(label: str, field: str) -> Json:
@@ -104,7 +112,9 @@ def bars(kind: str, along: Json, values: Mapping[str, Json], colours: Mapping[st
     return Chart("lnsXY", {"along": along, **values}, wiring)
 
 
-def dashboard(id_: str, title: str, description: str, panels: Sequence[Panel]) -> Json:
+def dashboard(
+    id_: str, title: str, description: str, panels: Sequence[Panel], controls: Sequence[Control] = ()
+) -> Json:
     placed, references = [], []
     x = y = row_height = 0
     for place, panel in enumerate(panels, 1):
@@ -146,7 +156,35 @@ def dashboard(id_: str, title: str, description: str, panels: Sequence[Panel]) -
         "optionsJSON": json.dumps({"useMargins": True, "hidePanelTitles": False}),
         "kibanaSavedObjectMeta": {"searchSourceJSON": json.dumps(source)},
     }
+    if controls:
+        by_name = {f"control-{place}": control for place, control in enumerate(controls, 1)}
+        attributes["controlGroupInput"] = _control_group(by_name)
+        references += [
+            {"type": "index-pattern", "id": each.view.alias, "name": f"controlGroup_{name}:optionsListDataView"}
+            for name, each in by_name.items()
+        ]
     return _saved("dashboard", "10.2.0", id_, attributes, references)
+
+
+def _control_group(controls: Mapping[str, Control]) -> Json:
+    size = {"grow": True, "width": "medium"}
+    menus = {
+        name: {
+            "type": "optionsListControl",
+            "order": order,
+            **size,
+            "explicitInput": {"id": name, "fieldName": each.field, "title": each.title, **size, "enhancements": {}},
+        }
+        for order, (name, each) in enumerate(controls.items())
+    }
+    ignored = dict.fromkeys(("ignoreFilters", "ignoreQuery", "ignoreTimerange", "ignoreValidations"), False)
+    return {
+        "chainingSystem": "HIERARCHICAL",
+        "controlStyle": "oneLine",
+        "ignoreParentSettingsJSON": json.dumps(ignored),
+        "panelsJSON": json.dumps(menus),
+        "showApplySelections": False,
+    }
 
 
 def _lens(panel: Panel, reference: Json) -> Json:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from ...schemas import Label
 from ..search import Clock, Facet, Order, Search, Spread, largest
 from ..times import HOUR, microseconds, moment_at
-from .tables import TALLIED, short, word_digest
+from ..words import Wanted
+from .tables import TALLIED, gram_digests, short, word_digest
 
-_SELECTIVE = ("post_id", "author", "narrative_id", "recording", "speaker")  # most selective first
+_SELECTIVE = ("post_id", "author", "narrative_id", "assignee", "recording", "speaker")  # most selective first
 _ORDERS = {
     "attention": ("by_attention", "attention DESC, id DESC"),
     "newest": ("by_seen", "seen DESC, id DESC"),
@@ -22,6 +23,7 @@ _ORDERS = {
 }
 _FEW_HITS = 10_000  # up to here it is quicker to sort the matches than to walk an index in order
 _SAME_NARRATIVE_DEPTH = 100_000
+_SUMS = "min(posted), max(posted), sum(reviewed)"
 
 
 class Sql(NamedTuple):
@@ -41,7 +43,7 @@ def matches(connection: sqlite3.Connection, search: Search, ordered_by: str | No
         ):
             narrow = None
         return Sql(f"FROM claims INDEXED BY {narrow or ordered_by or 'by_seen'} WHERE {condition}", values)
-    values = [" ".join(f'"{word_digest(word)}"' for word in words) or '"none"', *values]
+    values = [" AND ".join(map(_full_text, words)) or '"none"', *values]
     index = narrow or (ordered_by and not _is_few(connection, "words(?)", values[:1]) and ordered_by)
     if index:
         hit = "+n IN (SELECT rowid FROM words(?))"
@@ -100,24 +102,39 @@ def timeline(
     return [(*key, number) for key, number in sums.items()]
 
 
-def spread(connection: sqlite3.Connection, narrative_id: str) -> Spread | None:
-    labels = get_args(Label)
-    statement = (
-        "SELECT min(posted), max(posted), sum(reviewed), count(DISTINCT voice)"
-        f"{', sum(verdict = ?)' * len(labels)} FROM claims WHERE narrative_id = ?"
-    )
-    first, last, reviewed, authors, *sums = connection.execute(statement, (*labels, narrative_id)).fetchone()
-    if first is None:
+def spread(connection: sqlite3.Connection, search: Search) -> Spread | None:
+    found = matches(connection, search)
+
+    def grouped(by: str, counted: str) -> list[Any]:
+        return connection.execute(f"SELECT {by}, {counted} {found.text} GROUP BY 1", found.values).fetchall()
+
+    distinct = "count(DISTINCT post_key), count(DISTINCT voice)"
+    stances = grouped("stance", f"{distinct}, count(DISTINCT verdict), verdict, {_SUMS}")
+    if not stances:
         return None
-    by_label = {label: number for label, number in zip(labels, sums, strict=True) if number}
-    return Spread(by_label, reviewed, authors, moment_at(first), moment_at(last))
+    # Most narratives have one stance and one label, and need no second reading.
+    posts, authors, label_count, label = stances[0][1:5]
+    if len(stances) > 1:
+        ((_, posts, authors),) = grouped("NULL", distinct)
+    is_alike = len(stances) == label_count == 1
+    return Spread(
+        posts=posts,
+        labels={label: posts} if is_alike else dict(grouped("verdict", "count(DISTINCT post_key)")),
+        stances={row[0]: row[1] for row in stances},
+        authors=authors,
+        authors_by_stance={row[0]: row[2] for row in stances},
+        reviewed=sum(row[-1] for row in stances),
+        first=moment_at(min(row[-3] for row in stances)),
+        last=moment_at(max(row[-2] for row in stances)),
+    )
 
 
 def _commonest(connection: sqlite3.Connection, search: Search, field: Facet, limit: int) -> dict[str, int]:
     if field not in _SELECTIVE:
         raise ValueError(f"Verdicts cannot be counted by {field!r}.")
     found = matches(connection, search)
-    if _is_broad(search) and (field != "author" or search == Search()):  # then the field's index has it all
+    is_covered = _is_broad(replace(search, clock="seen")) and (field != "author" or search == Search())
+    if is_covered:  # the field's own index has all that is asked
         found = Sql(found.text.replace("by_seen", f"by_{field}"), found.values)
     statement = (
         f"SELECT {field}, count(*) {found.text} AND {field} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"
@@ -143,6 +160,12 @@ def _grouped(
         found = matches(connection, part)
         rows += connection.execute(f"SELECT {columns} count(*) {found.text} {grouping}", found.values)
     return rows
+
+
+def _full_text(word: Wanted) -> str:
+    by_stems = " AND ".join(f'"{word_digest(stem)}"' for stem in word.stems)
+    by_letters = " AND ".join(f'"{gram_digests(phrase)}"' for phrase in word.phrases)
+    return f"({' OR '.join(filter(None, (by_stems, by_letters)))})"
 
 
 def _is_broad(search: Search) -> bool:

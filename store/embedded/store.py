@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from ...schemas import DeadLetter, Label, Receipt, Verdict
+from ...schemas.accounting import address_key
 from ...schemas.base import digest, now
 from ..backends.sqlite import select_in
 from ..base import Change, Store
@@ -35,9 +37,10 @@ class EmbeddedStore(Store):
             )
         return list(found.values())
 
-    def spreads(self, narrative_ids: Sequence[str]) -> dict[str, Spread]:
+    def spreads(self, narrative_ids: Sequence[str], within: Search = EVERYTHING) -> dict[str, Spread]:
         with self._database.reading() as connection:
-            return {id_: found for id_ in set(narrative_ids) if (found := queries.spread(connection, id_))}
+            found = {id_: queries.spread(connection, replace(within, narrative_id=id_)) for id_ in narrative_ids}
+        return {id_: spread for id_, spread in found.items() if spread}
 
     def count_verdicts(self, search: Search = EVERYTHING) -> int:
         with self._database.reading() as connection:
@@ -53,8 +56,9 @@ class EmbeddedStore(Store):
         self._write("REPLACE INTO receipts VALUES (?, ?, ?, ?)", rows)
 
     def receipts(self, post_id: str) -> list[Receipt]:
+        statement = f"SELECT record FROM receipts WHERE post = ? OR {tables.RECEIPT_ADDRESS} = ?"
         with self._database.reading() as connection:
-            found = connection.execute("SELECT record FROM receipts WHERE post = ?", (filed_under(post_id),))
+            found = connection.execute(statement, (filed_under(post_id), address_key(post_id)))
             return with_post_id((json.loads(record) for (record,) in found), post_id)
 
     def count_receipts(self) -> int:

@@ -1,10 +1,11 @@
 """The file's tables, and how a verdict is spread over them.
 
 `claims` is narrow, so that it can be scanned; `records` has the whole verdicts; `tallies` has their counts by
-hour, so that charts need no scan. `words` indexes digests of words, because FTS5 keeps a removed row's
-terms until it next merges. `floors` holds the tombstones.
+hour, so that charts need no scan. `words` indexes digests of stems and n-grams, because FTS5 keeps a removed
+row's terms until it next merges. `floors` holds the tombstones.
 """
 
+import base64
 import hashlib
 import json
 import sqlite3
@@ -18,15 +19,21 @@ from ..backends.sqlite import Layout, copy_table, select_in
 from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
 from ..times import HOUR
+from ..words import indexed, searched_text
 
-TALLIED = ("verdict", "method", "source", "reviewed", "triage")
+TALLIED = (
+    *("verdict", "method", "source", "reviewed", "triage"),
+    *("stance", "already_checked", "lang", "awaits_sign_off"),
+)
+RECEIPT_ADDRESS = "json_extract(record, '$.address')"
 
 _KIND = ", ".join(TALLIED)
 _OLD_TALLY = f"(hour, {_KIND}) = (old.seen - old.seen % {HOUR}, old.{', old.'.join(TALLIED)})"
 SCHEMA = (
     """CREATE TABLE claims (n INTEGER PRIMARY KEY, seen INTEGER, posted INTEGER, decided INTEGER,
         attention INTEGER, verdict TEXT, method TEXT, source TEXT, reviewed INTEGER, triage TEXT,
-        id TEXT NOT NULL UNIQUE, narrative_id TEXT, speaker TEXT, recording TEXT, author TEXT,
+        stance TEXT, already_checked INTEGER, lang TEXT, awaits_sign_off INTEGER,
+        id TEXT NOT NULL UNIQUE, narrative_id TEXT, speaker TEXT, recording TEXT, author TEXT, assignee TEXT,
         post_id INTEGER, post_key INTEGER, account_key INTEGER, voice INTEGER,
         turn INTEGER, start REAL, position INTEGER)""",
     f"CREATE INDEX by_seen ON claims (seen, id, {_KIND})",
@@ -34,15 +41,15 @@ SCHEMA = (
     "CREATE INDEX by_decided ON claims (decided, id)",
     *(
         f"CREATE INDEX by_{name} ON claims ({name}) WHERE {name} IS NOT NULL"
-        for name in ("post_id", "post_key", "account_key", "author")
+        for name in ("post_id", "post_key", "account_key", "author", "assignee")
     ),
     *(
-        f"CREATE INDEX by_{name} ON claims ({name}, posted, seen, {_KIND}, attention, voice) "
+        f"CREATE INDEX by_{name} ON claims ({name}, posted, seen, {_KIND}, attention, voice, post_key) "
         f"WHERE {name} IS NOT NULL"
         for name in ("narrative_id", "speaker", "recording")
     ),
     "CREATE TABLE records (n INTEGER PRIMARY KEY, record TEXT NOT NULL)",
-    "CREATE VIRTUAL TABLE words USING fts5(digests, detail=none, columnsize=0, tokenize=ascii)",
+    "CREATE VIRTUAL TABLE words USING fts5(digests, columnsize=0, tokenize=ascii)",
     f"CREATE TABLE tallies (hour INTEGER, {_KIND}, count INTEGER, PRIMARY KEY (hour, {_KIND})) WITHOUT ROWID",
     f"""CREATE TRIGGER added AFTER INSERT ON claims BEGIN
         INSERT INTO tallies VALUES (new.seen - new.seen % {HOUR}, new.{", new.".join(TALLIED)}, 1)
@@ -57,6 +64,7 @@ SCHEMA = (
     """CREATE TABLE receipts (post TEXT NOT NULL, id TEXT NOT NULL, at INTEGER NOT NULL,
         record TEXT NOT NULL, UNIQUE (post, id))""",
     "CREATE INDEX receipts_by_time ON receipts (at)",
+    f"CREATE INDEX receipts_by_address ON receipts ({RECEIPT_ADDRESS}) WHERE {RECEIPT_ADDRESS} IS NOT NULL",
     """CREATE TABLE dead_letters (id TEXT NOT NULL UNIQUE, post_key TEXT, account_key TEXT,
         at INTEGER NOT NULL, record TEXT NOT NULL)""",
     "CREATE INDEX dead_letters_by_post ON dead_letters (post_key)",
@@ -73,7 +81,12 @@ def short(key: str) -> int:
 
 @lru_cache(maxsize=50_000)
 def word_digest(word: str) -> str:
-    return f"{short(word) % 2**48:x}"
+    return base64.b32encode((short(word) % 2**40).to_bytes(5, "big")).decode()
+
+
+def gram_digests(grams: Iterable[str]) -> str:
+    """They differ from those of stems with the same letters."""
+    return " ".join([word_digest(f" {gram}") for gram in grams])
 
 
 def read(connection: sqlite3.Connection, column: str, values: Sequence[object]) -> dict[int, Verdict]:
@@ -100,23 +113,21 @@ def write(connection: sqlite3.Connection, verdicts: Sequence[Verdict], held: Map
             (
                 *(n, facts.seen, facts.posted, facts.decided, facts.attention),
                 *(new.verdict, new.method, new.source, facts.reviewed, facts.triage),
-                *(new.id, new.narrative_id, new.speaker, new.recording, new.author),
+                *(facts.stance, new.already_checked, new.lang, facts.awaits_sign_off),
+                *(new.id, new.narrative_id, new.speaker, new.recording, new.author, facts.assignee),
                 *(None if key is None else short(key) for key in keys),
                 *(new.turn or 0, new.offset or 0, new.position),
             )
         )
         records.append((n, new.model_dump_json(exclude_none=True)))
-        if new.id not in rows or _searched(held[n]) != _searched(new):
-            words.append((n, " ".join(map(word_digest, facts.words))))
+        if new.id not in rows or searched_text(held[n]) != searched_text(new):
+            stems, grams = indexed(new)
+            words.append((n, " ".join([*map(word_digest, stems), gram_digests(grams)])))
     replaced = [(rows[new.id],) for new in verdicts if new.id in rows]
     connection.executemany("DELETE FROM claims WHERE n = ?", replaced)  # REPLACE would skip the trigger
-    connection.executemany(f"INSERT INTO claims VALUES (?{', ?' * 21})", claims)
+    connection.executemany(f"INSERT INTO claims VALUES (?{', ?' * 26})", claims)
     connection.executemany("REPLACE INTO records VALUES (?, ?)", records)
     connection.executemany("REPLACE INTO words (rowid, digests) VALUES (?, ?)", words)
-
-
-def _searched(verdict: Verdict) -> object:
-    return verdict.text, verdict.author, verdict.speaker
 
 
 def _refill(old: sqlite3.Connection, new: sqlite3.Connection, migrations: Sequence[Migration]) -> None:

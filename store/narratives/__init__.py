@@ -1,5 +1,5 @@
 """Narratives, and the wordings that they are known by, on either back end."""
 
-from .rows import NARRATIVES, Narratives, RepositoryOf
+from .rows import NARRATIVES, Narratives, Ranked, RepositoryOf
 
-__all__ = ["NARRATIVES", "Narratives", "RepositoryOf"]
+__all__ = ["NARRATIVES", "Narratives", "Ranked", "RepositoryOf"]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ...schemas import Label
 from ...schemas.base import now
 from ...schemas.narratives import HOUR, Narrative
+from ..base import Store
 from ..repositories import Query, RecordKind, Repository, T
+from ..search import MAX_DEPTH, Search, page_end
 
 NARRATIVES = RecordKind(
     "narratives",
@@ -17,6 +19,12 @@ NARRATIVES = RecordKind(
     numbers=("count", "rate", "rise", "last_seen", "counted_at"),
 )
 _FEWEST_TO_RISE = 2
+_RANKED_AT_ONCE = 128
+
+
+class Ranked(NamedTuple):
+    narrative: Narrative
+    posts: int  # in the period asked about
 
 
 class RepositoryOf(Protocol):
@@ -35,14 +43,39 @@ class Narratives:
         return self._rows.count()
 
     def top(
-        self, *, since: datetime | None = None, labels: Sequence[Label] = (), limit: int = 20
+        self, *, since: datetime | None = None, labels: Sequence[Label] = (), limit: int = 20, offset: int = 0
     ) -> list[Narrative]:
-        """The most repeated, of those that were seen at `since` or later."""
+        """The most repeated of all time, of those that were seen at `since` or later."""
         query = Query(among=_with(labels), at_least={"last_seen": since} if since else {})
-        return self._rows.find(query, by="count", descending=True, limit=limit)
+        return self._rows.find(query, by="count", descending=True, limit=page_end(limit, offset))[offset:]
+
+    def most_seen(
+        self,
+        store: Store,
+        *,
+        since: datetime,
+        until: datetime | None = None,
+        labels: Sequence[Label] = (),
+        limit: int = 20,
+        offset: int = 0,
+    ) -> list[Ranked]:
+        """Those with most posts in this period, of the 10,000 with most sentences in it."""
+        end, period = page_end(limit, offset), Search(clock="posted", since=since, until=until)
+        sentences = store.counts(period, ["narrative_id"], MAX_DEPTH)["narrative_id"]
+        ids, ranked = list(sentences), list[Ranked]()
+        for start in range(0, len(ids), _RANKED_AT_ONCE):
+            # Counting posts is dearer, and no narrative has more of them than it has sentences.
+            if not end or (len(ranked) >= end and ranked[end - 1].posts >= sentences[ids[start]]):
+                break
+            some = ids[start : start + _RANKED_AT_ONCE]
+            rows = {id_: row for id_, row in self.get(some).items() if not labels or row.verdict in labels}
+            spreads = store.spreads(list(rows), period)
+            ranked += [Ranked(rows[id_], spreads[id_].posts) for id_ in some if id_ in spreads]
+            ranked.sort(key=lambda each: -each.posts)  # ties keep their order, so pages never overlap
+        return ranked[offset:end]
 
     def rising(
-        self, *, since: datetime | None = None, labels: Sequence[Label] = (), limit: int = 20
+        self, *, since: datetime | None = None, labels: Sequence[Label] = (), limit: int = 20, offset: int = 0
     ) -> list[Narrative]:
         """Those that gained most on the hour before, of those seen since then: by default, an hour ago."""
         at_least: dict[str, float | datetime] = {
@@ -50,7 +83,8 @@ class Narratives:
             "rate": _FEWEST_TO_RISE,
             "rise": 1,
         }
-        return self._rows.find(Query(_with(labels), at_least), by="rise", descending=True, limit=limit)
+        query = Query(_with(labels), at_least)
+        return self._rows.find(query, by="rise", descending=True, limit=page_end(limit, offset))[offset:]
 
 
 def _with(labels: Sequence[Label]) -> dict[str, Sequence[str]]:

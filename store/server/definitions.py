@@ -8,6 +8,7 @@ from ..backends.server.dialects import Json
 from ..backends.server.table import Definition
 from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
+from ..words import indexed
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8_000}
 _TEXT = {"type": "text"}
@@ -15,6 +16,7 @@ _TEXT_AND_KEYWORD = {"type": "text", "fields": {"keyword": {"type": "keyword", "
 _DATE = {"type": "date", "ignore_malformed": True}
 _NUMBER = {"type": "double", "ignore_malformed": True}
 _LONG = {"type": "long"}
+_BOOLEAN = {"type": "boolean"}
 _EVIDENCE = {**dict.fromkeys(("id", "url", "publisher", "rating"), _KEYWORD), "title": _TEXT_AND_KEYWORD}
 _EXPUNGE_ALL = {"merge.policy.expunge_deletes_allowed": 0}  # by default, a tenth of a segment may stay
 
@@ -34,17 +36,27 @@ VERDICTS = Definition(
         **dict.fromkeys(("confidence", "checkworthiness", "offset"), _NUMBER),
         **dict.fromkeys(("micros", "post_version", "revision", "turn", "position"), _LONG),
         "text": _TEXT_AND_KEYWORD,
+        "resolved": _TEXT_AND_KEYWORD,
+        "lang": _KEYWORD,
+        "stance": _KEYWORD,
+        "already_checked": _BOOLEAN,
         "explanation": _TEXT,
         "quantities": {"properties": {"kind": _KEYWORD, "value": _NUMBER}},
         "evidence": {"properties": _EVIDENCE},
         "deciding": {"properties": _EVIDENCE},
-        "review": {"properties": {"verdict": _KEYWORD, "reviewer": _KEYWORD, "reviewed_at": _DATE}},
+        "review": {
+            "properties": {
+                **dict.fromkeys(("verdict", "reviewer", "rating", "about"), _KEYWORD),
+                "reviewed_at": _DATE,
+            }
+        },
         "facts": {
             "properties": {
                 **dict.fromkeys(("seen", "posted", "attention"), _LONG),
-                **dict.fromkeys(("triage", "account_key", "voice", "group"), _KEYWORD),
-                "reviewed": {"type": "boolean"},
+                **dict.fromkeys(("triage", "account_key", "voice", "group", "stance", "assignee"), _KEYWORD),
+                **dict.fromkeys(("reviewed", "awaits_sign_off"), _BOOLEAN),
                 "words": _KEYWORD | {"doc_values": False},
+                "grams": {"type": "text", "analyzer": "whitespace", "norms": False},
             }
         },
     },
@@ -83,7 +95,8 @@ DEAD_LETTERS = Definition(
 
 
 def verdict_document(verdict: Verdict) -> Json:
-    facts = facts_of(verdict)._asdict()
+    stems, grams = indexed(verdict)
+    facts = facts_of(verdict)._asdict() | {"words": stems, "grams": " ".join(grams)}
     document = verdict.model_dump(mode="json")
     deciding = document["evidence"][0] if verdict.evidence and verdict.verdict != "unverified" else None
     return document | {

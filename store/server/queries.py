@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from ..backends.server.dialects import Json
-from ..search import Search, Spread
+from ..search import Facts, Search, Spread
 from ..times import microseconds, moment_at
+from ..words import Wanted
 
 _SPOKEN = [{name: {"missing": 0}} for name in ("turn", "offset", "position")]
 ORDERS: dict[str, list[Json]] = {
@@ -16,7 +18,7 @@ ORDERS: dict[str, list[Json]] = {
 
 
 def field_of(name: str) -> str:
-    return f"facts.{name}" if name in ("reviewed", "triage") else name
+    return f"facts.{name}" if name in Facts._fields else name
 
 
 def between(field: str, since: datetime | None, until: datetime | None) -> Json:
@@ -28,7 +30,7 @@ def matches(search: Search, *others: Json) -> Json:
     if (words := search.words) == []:
         return {"match_none": {}}
     filters = [
-        *({"term": {"facts.words": word}} for word in words or ()),
+        *map(_having, words or ()),
         *({"terms": {field_of(name): list(allowed)}} for name, allowed in search.choices.items()),
         between(f"facts.{search.clock}", search.since, search.until),
         *others,
@@ -40,22 +42,44 @@ def any_of(fields: tuple[str, ...], values: list[str]) -> Json:
     return {"bool": {"should": [{"terms": {field: values}} for field in fields]}}
 
 
-def spreads_of(narrative_ids: Sequence[str]) -> Json:
+def spreads_of(narrative_ids: Sequence[str], within: Search) -> Json:
+    posts, authors = (
+        {name: {"cardinality": {"field": field, "precision_threshold": 10_000}}}
+        for name, field in (("posts", "post_key"), ("authors", "facts.voice"))
+    )
     sums = {
-        "labels": {"terms": {"field": "verdict"}},
+        **posts,
+        **authors,
+        "labels": {"terms": {"field": "verdict"}, "aggs": posts},
+        "stances": {"terms": {"field": "facts.stance"}, "aggs": posts | authors},
         "reviewed": {"filter": {"term": {"facts.reviewed": True}}},
-        "authors": {"cardinality": {"field": "facts.voice", "precision_threshold": 10_000}},
         "times": {"stats": {"field": "facts.posted"}},
     }
     each = {"terms": {"field": "narrative_id", "size": len(narrative_ids)}, "aggs": sums}
-    return {"query": {"terms": {"narrative_id": list(narrative_ids)}}, "aggs": {"narratives": each}}
+    query = matches(within, {"terms": {"narrative_id": list(narrative_ids)}})
+    return {"query": query, "size": 0, "track_total_hits": False, "aggs": {"narratives": each}}
 
 
 def as_spread(bucket: Json) -> Spread:
+    def distinct(what: str, of: Json) -> int:
+        return int(min(of[what]["value"], of["doc_count"]))  # a large count is an estimate
+
+    def by(group: str, what: str) -> dict[Any, int]:
+        return {each["key"]: distinct(what, each) for each in bucket[group]["buckets"]}
+
     return Spread(
-        {label["key"]: label["doc_count"] for label in bucket["labels"]["buckets"]},
-        bucket["reviewed"]["doc_count"],
-        bucket["authors"]["value"],
-        moment_at(int(bucket["times"]["min"])),
-        moment_at(int(bucket["times"]["max"])),
+        posts=distinct("posts", bucket),
+        labels=by("labels", "posts"),
+        stances=by("stances", "posts"),
+        authors=distinct("authors", bucket),
+        authors_by_stance=by("stances", "authors"),
+        reviewed=bucket["reviewed"]["doc_count"],
+        first=moment_at(int(bucket["times"]["min"])),
+        last=moment_at(int(bucket["times"]["max"])),
     )
+
+
+def _having(word: Wanted) -> Json:
+    by_stems = [{"term": {"facts.words": stem}} for stem in word.stems]
+    by_letters = [{"match_phrase": {"facts.grams": " ".join(phrase)}} for phrase in word.phrases]
+    return {"bool": {"should": [{"bool": {"filter": way}} for way in (by_stems, by_letters) if way]}}

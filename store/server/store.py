@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from ...schemas import DeadLetter, Label, Receipt, UnavailableError, Verdict
+from ...schemas.accounting import address_key
 from ...schemas.base import digest, now
 from ..backends.server import Connection
 from ..backends.server.dialects import Json
@@ -20,6 +21,7 @@ from . import definitions
 from .queries import ORDERS, any_of, as_spread, between, field_of, matches, spreads_of
 
 _MAX_ROUNDS = 20
+_SPREADS_AT_ONCE = 64  # the server sets memory aside for each count of distinct values
 _IN_ORDER = ("micros", "id")
 _RECEIPT_ORDER = ("micros", "id", "post")
 
@@ -41,10 +43,14 @@ class ServerStore(Store):
         query = any_of(("post_key", "facts.account_key"), list(keys))
         return list(map(Verdict.model_validate, _read(self._verdicts, query, ["id"], 500)))
 
-    def spreads(self, narrative_ids: Sequence[str]) -> dict[str, Spread]:
+    def spreads(self, narrative_ids: Sequence[str], within: Search = EVERYTHING) -> dict[str, Spread]:
         if not narrative_ids:
             return {}
-        found = self._ask(EVERYTHING, spreads_of(narrative_ids))["aggregations"]["narratives"]["buckets"]
+        self._verdicts.refresh()
+        found = []
+        for start in range(0, len(narrative_ids), _SPREADS_AT_ONCE):
+            asked = spreads_of(narrative_ids[start : start + _SPREADS_AT_ONCE], within)
+            found += self._verdicts.search(asked)["aggregations"]["narratives"]["buckets"]
         return {bucket["key"]: as_spread(bucket) for bucket in found}
 
     def count_verdicts(self, search: Search = EVERYTHING) -> int:
@@ -60,13 +66,11 @@ class ServerStore(Store):
 
     def put_receipts(self, receipts: Sequence[Receipt]) -> None:
         by_id = {digest(receipt.post_id, receipt.id): receipt for receipt in receipts}
-        self._receipts.write(
-            [Write("index", id_, _dated(without_post_id(new), new.at)) for id_, new in by_id.items()]
-        )
+        self._receipts.write([Write("index", id_, _receipt_document(new)) for id_, new in by_id.items()])
 
     def receipts(self, post_id: str) -> list[Receipt]:
-        found = _read(self._receipts, {"term": {"post": filed_under(post_id)}}, _RECEIPT_ORDER, 1_000)
-        return with_post_id(found, post_id)
+        query = {"terms": {"post": [filed_under(post_id), address_key(post_id)]}}
+        return with_post_id(_read(self._receipts, query, _RECEIPT_ORDER, 1_000), post_id)
 
     def count_receipts(self) -> int:
         self._receipts.refresh()
@@ -164,6 +168,11 @@ class ServerStore(Store):
 
 def _verdict(found: Json) -> Verdict:
     return Verdict.model_validate(found["_source"])
+
+
+def _receipt_document(receipt: Receipt) -> Json:
+    document = _dated(without_post_id(receipt), receipt.at)
+    return document | {"post": [document["post"], receipt.address]} if receipt.address else document
 
 
 def _dated(document: Json, at: datetime) -> Json:

@@ -89,6 +89,17 @@ def test_every_field_is_mapped_with_a_type_that_its_use_allows():
         assert set(re.findall(r"([\w.]+):", re.sub(r"_exists_:(\S+)", r"\1:", queries))) <= set(fields), panel
 
 
+def test_every_control_has_its_data_view_and_a_field_that_it_can_list():
+    (dashboard,) = (each for each in OBJECTS if "controlGroupInput" in each["attributes"])
+    controls = json.loads(dashboard["attributes"]["controlGroupInput"]["panelsJSON"])
+    fields = {name: each["explicitInput"]["fieldName"] for name, each in controls.items()}
+    assert {"facts.stance", "already_checked", "lang"} <= set(fields.values())
+    referenced = {each["name"]: each["id"] for each in dashboard["references"]}
+    for name, field in fields.items():
+        assert referenced[f"controlGroup_{name}:optionsListDataView"] == "claimstream-verdicts"
+        assert dict(field_types(VERDICTS.properties))[field] in ("keyword", "boolean")
+
+
 def test_every_key_and_version_is_one_that_real_exports_have(shared_data):
     def keys(value, path=""):
         if isinstance(value, str) and path.endswith("JSON"):
@@ -96,7 +107,7 @@ def test_every_key_and_version_is_one_that_real_exports_have(shared_data):
         if path.endswith(("Version", "visualizationType", "operationType", "seriesType")):
             yield f"{path}={value}"
         for key, inner in value.items() if isinstance(value, dict) else ():
-            inner_path = f"{path}/{'*' if path.endswith(('layers', 'columns')) else key}"
+            inner_path = f"{path}/{'*' if path.endswith(('layers', 'columns', 'Input/panelsJSON')) else key}"
             yield inner_path
             yield from keys(inner, inner_path)
         for inner in value if isinstance(value, list) else ():
@@ -122,6 +133,10 @@ def test_every_panel_gets_its_figures_from_a_real_server(server_back_end):
         )
         for n, (narrative, label, age) in enumerate(kinds)
     ]
+    verdicts[1:3] = [
+        verdicts[1].model_copy(update={"stance": "denies", "already_checked": True}),
+        verdicts[2].model_copy(update={"stance": "discusses", "lang": "es"}),
+    ]
     review = Review(verdict="refuted", reviewer="desk", reviewed_at=recently)
     store.put_verdicts([*verdicts, verdicts[0].model_copy(update={"review": review})])
     stages = (segment.NAME, checkworthiness.NAME, subjectivity.NAME)
@@ -138,7 +153,14 @@ def test_every_panel_gets_its_figures_from_a_real_server(server_back_end):
         reply = server_back_end.connection.request("POST", f"/{view['title']}/_search", request)
         rows = tables[panel["title"]] = rows_in(reply["aggregations"], columns)
         assert all(any(row[id_] for row in rows) for id_ in columns), panel["title"]
-    assert [(row["text"], row["count"]) for row in tables["Top narratives"]] == [("old", 4), ("rising", 3)]
+    assert [
+        (row["text"], row["count"], row["asserting"], row["denying"]) for row in tables["Top narratives"]
+    ] == [("old", 4, 2, 1), ("rising", 3, 3, 0)]
+    assert [list(row.values()) for row in tables["Stance and earlier checks, by language"]] == [
+        ["en", 8, 7, 1, 0, 1],
+        ["es", 1, 0, 0, 1, 0],
+    ]
+    assert [row["refuted"] for row in tables["Authors"]] == [4]
     assert [(row["text"], row["count"], row["before"]) for row in tables["Rising narratives"]] == [
         ("rising", 2, 1)
     ]
