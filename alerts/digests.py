@@ -1,11 +1,12 @@
 """What a subscriber's next message holds: digests, the cap, and verdicts as they stand now."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from ..schemas.alerts import Alert, Kind, Rule, Spread
 from ..schemas.base import digest
-from ..store.search import Search
-from .matching import RuleMatcher, fits
+from ..store.search import awaits_sign_off, stance_of
+from .matching import RuleMatcher, fits, search_for
 from .records import AlertStore, AlertThread, MessagePart, Subscriber, threads_of, verdict_fields
 from .targets import WEBHOOK
 
@@ -45,9 +46,12 @@ def parts_for(alert_store: AlertStore, rule: Rule, threads: list[AlertThread]) -
     items = []
     for thread in threads:
         verdict = verdicts.get(thread.verdict_id)
+        if thread.told and verdict and awaits_sign_off(verdict):
+            items.append(MessagePart(thread=thread, alert=None))  # the sign-off queues it again
+            continue
         latest = thread.model_copy(update=verdict_fields(verdict)) if verdict else thread
         if thread.told is None and not (verdict and fits(rule, verdict)):
-            if latest.reviewed_at and verdict:
+            if latest.reviewed_at and verdict and stance_of(verdict) == "asserts":
                 items.append(MessagePart(thread=latest, alert=None))
             elif not _follow_another_post(alert_store, rule, thread):
                 items.append(MessagePart(thread=latest.model_copy(update={"reviewed_at": None}), alert=None))
@@ -62,10 +66,11 @@ def parts_for(alert_store: AlertStore, rule: Rule, threads: list[AlertThread]) -
 
 def next_alert(thread: AlertThread, rule: Rule) -> Alert | None:
     told, is_reviewed = thread.told, thread.reviewed_at is not None
+    withdraws_ruling = told is not None and told.is_reviewed and not is_reviewed
     kind: Kind
     if told is None:
         kind = "surge" if rule.surge else "alert"
-    elif told.label != thread.label:
+    elif (told.label, told.about) != (thread.label, thread.about) or withdraws_ruling:
         kind = "correction"
     elif is_reviewed and not told.is_reviewed:
         kind = "confirmation"
@@ -80,12 +85,14 @@ def next_alert(thread: AlertThread, rule: Rule) -> Alert | None:
         verdict_id=thread.verdict_id,
         follows=told.id if told else None,
         previous_label=told.label if told else None,
+        about=thread.about,
+        withdraws_ruling=withdraws_ruling,
     )
 
 
 def _follow_another_post(alert_store: AlertStore, rule: Rule, thread: AlertThread) -> bool:
     """The post is gone or no longer meets the rule, but others of its narrative may."""
-    search = Search(narrative_id=thread.narrative_id, labels=rule.verdicts)
+    search = replace(search_for(rule), narrative_id=thread.narrative_id)
     others = alert_store.dependencies.store.search(search, order="newest", limit=_OTHER_POSTS)
     # A search may lag behind a deletion; a look-up by id does not.
     stored = alert_store.dependencies.store.get_verdicts(

@@ -1,19 +1,19 @@
 """Whether a verdict meets a rule."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..schemas import Verdict
+from ..schemas import Label, Verdict
 from ..schemas.alerts import Rule
+from ..store.search import Search, stance_of
+from ..text.folding import LETTERS, UNSPACED, folded
 from .records import Dependencies
 
 TOPIC_THRESHOLD = 0.35  # the best F1 in benchmarks/topics/threshold.py
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # scripts with no gaps between words
 
 
 class RuleMatcher:
@@ -40,32 +40,58 @@ class RuleMatcher:
 
 def fits(rule: Rule, verdict: Verdict) -> bool:
     """Every condition but the topic and the surge, which cost more."""
-    is_sure = verdict.review is not None or verdict.confidence >= (rule.min_confidence or 0)
+    review = verdict.review
+    if review and (review.awaits_sign_off or review.about == "post"):
+        return False
     return (
         verdict.verdict in rule.verdicts
-        and is_sure
+        and (review is not None or verdict.confidence >= (rule.min_confidence or 0))
+        and _has_stance(rule, verdict)
+        and rule.already_checked in (None, verdict.already_checked)
+        and (not rule.languages or verdict.lang in rule.languages)
         and _is_among(rule.sources, verdict.source)
         and _is_among(rule.speakers, verdict.speaker, verdict.author, verdict.author_id)
-        and (not rule.keywords or _pattern(rule.keywords).search(_folded(verdict.text)) is not None)
+        and (not rule.keywords or _has_keyword(rule.keywords, verdict))
     )
 
 
+def search_for(rule: Rule) -> Search:
+    """It finds all that fit, and some others."""
+    always_accuses = all(_accuses(rule, label) for label in rule.verdicts)
+    return Search(
+        labels=rule.verdicts,
+        stances=rule.stances or (("asserts",) if always_accuses else ()),
+        already_checked=rule.already_checked,
+        languages=rule.languages,
+    )
+
+
+def _accuses(rule: Rule, label: Label) -> bool:
+    """Whether the alert would name the post's author as spreading something."""
+    return label in ("refuted", "disputed") or rule.surge is not None
+
+
+def _has_stance(rule: Rule, verdict: Verdict) -> bool:
+    if rule.stances:
+        return stance_of(verdict) in rule.stances
+    return stance_of(verdict) == "asserts" or not _accuses(rule, verdict.verdict)
+
+
+def _has_keyword(keywords: tuple[str, ...], verdict: Verdict) -> bool:
+    return any(_pattern(keywords).search(folded(text)) for text in (verdict.text, verdict.resolved) if text)
+
+
 def _is_among(wanted: Sequence[str], *names: str | None) -> bool:
-    found = {_folded(name).lstrip("@") for name in names if name} if wanted else set()
-    return not wanted or any(_folded(each).lstrip("@") in found for each in wanted)
-
-
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.replace("’", "'")).casefold()
-    return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
+    found = {folded(name).lstrip("@") for name in names if name} if wanted else set()
+    return not wanted or any(folded(each).lstrip("@") in found for each in wanted)
 
 
 @lru_cache(maxsize=512)
 def _pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
     def one(keyword: str) -> str:
-        words = re.escape(_folded(keyword.rstrip("*")))
-        if _UNSPACED.search(keyword):
+        words = re.escape(folded(keyword.rstrip("*")))
+        if re.search(f"[{UNSPACED}]", keyword):
             return words
-        return rf"(?<!\w){words}" + ("" if keyword.endswith("*") else r"(?!\w)")
+        return f"(?<![{LETTERS}]){words}" + ("" if keyword.endswith("*") else f"(?![{LETTERS}])")
 
     return re.compile("|".join(map(one, keywords)))

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
+from ..evidence.importers.fields import host_of, link
 from ..schemas import Evidence, Verdict
 from ..schemas.alerts import Alert
 from ..schemas.base import now
+from ..schemas.citations import cited
+from ..store.search import stance_of
 from .escaping import escaped
 from .records import Subscriber
 
 AUTOMATIC = "A verdict is automatic, and can be wrong, until a person has ruled on it."
 _GONE = "The post has since been deleted or changed."
 _TEST = "This is a test. Alerts for this subscription will arrive here."
+_STANCES = {"denies": "denies the claim", "discusses": "does not assert the claim"}
+_MOST_SOURCES = 3
 _MIN_TEXT_CHARS, _MAX_TEXT_CHARS = 1_000, 20_000
 
 
@@ -47,8 +52,8 @@ class Message:
         if self.is_digest:
             lines = self._digest_lines(room)
         elif self.alerts:
-            link = self._shown_link(self.alerts[0])
-            lines = [*_fitting(_details(self.alerts[0]), room - len(link or "")), *filter(None, [link])]
+            desk = self._shown_link(self.alerts[0])
+            lines = [*_fitting(_details(self.alerts[0]), room - len(desk or "")), *filter(None, [desk])]
         else:
             lines = [_TEST]
         return "\n\n".join([*lines, AUTOMATIC])
@@ -76,8 +81,8 @@ class Message:
         return None
 
     def _shown_link(self, alert: Alert) -> str | None:
-        link = self._link(alert)
-        return f"[Open in the desk]({link})" if link and self.is_markdown else link
+        url = self._link(alert)
+        return f"[Open in the desk]({url})" if url and self.is_markdown else url
 
     def _digest_lines(self, room: int) -> list[str]:
         counts = Counter(alert.label for alert in self.alerts)
@@ -97,6 +102,7 @@ class Message:
         claim = _claim(alert.verdict, 1 if self.is_digest else 3) if alert.verdict else None
         return {
             **alert.model_dump(mode="json", include={"id", "kind", "verdict_id", "spread", "follows"}),
+            **alert.model_dump(include={"about", "withdraws_ruling"}),
             "verdict": alert.label,
             "previous_verdict": alert.previous_label,
             "automatic": not alert.is_reviewed,
@@ -108,6 +114,10 @@ class Message:
 def headline(alert: Alert) -> str:
     how = "reviewed" if alert.is_reviewed else "automatic"
     match alert.kind:
+        case "correction" if alert.about == "post":
+            return f"Correction: this post does not assert the claim ({how})"
+        case "correction" if alert.withdraws_ruling:
+            return f"Correction: the ruling was withdrawn, now {alert.label} ({how})"
         case "correction":
             return f"Correction: now {alert.label} ({how}), was {alert.previous_label}"
         case "confirmation":
@@ -138,43 +148,59 @@ def _details(alert: Alert) -> list[str]:
         return [f"{_GONE} It was reported in message {alert.follows}."]
     who = verdict.speaker or verdict.author
     lines = [f"Claim: {_quoted(verdict, 280)}"]
-    if spread and spread.count > 1:
+    if verdict.resolved and verdict.resolved != verdict.text:
+        lines.append(f"Read as: “{escaped(verdict.resolved, 280)}”")
+    if spread and spread.count > 1 and alert.about == "claim":
         lines.append(
             f"Seen {spread.count:,} times, from {spread.authors:,} authors; {spread.rate:,.0f} an hour."
         )
     if review := verdict.review if alert.is_reviewed else None:
         note = f": {escaped(review.note, 200)}" if review.note else "."
-        lines.append(f"Ruled on by {escaped(review.reviewer, 60)}{note}")
+        ruled = f"Rated “{escaped(review.rating, 40)}”" if review.rating else "Ruled on"
+        lines.append(f"{ruled} by {escaped(review.reviewer, 60)}{note}")
     else:
         # Rounding must not turn a model's guess into certainty.
         sure = "" if alert.label == "unverified" else f" (confidence {min(verdict.confidence, 0.99):.2f})"
         lines.append(f"Why{sure}: {escaped(verdict.explanation, 240)}")
-    lines.append(f"From: {escaped(who, 60) if who else 'no named author'} ({escaped(verdict.source, 30)})")
-    if verdict.evidence and alert.label != "unverified" and not review:
-        lines.append(f"Evidence: {_cited(verdict.evidence[0])}")
+    author = f"{escaped(who, 60) if who else 'no named author'} ({escaped(verdict.source, 30)})"
+    stance = _STANCES.get(stance_of(verdict))
+    lines.append(f"From: {author}, who {stance}" if stance else f"From: {author}")
+    lines += [f"Evidence: {_cited(each)}" for each in cited(verdict)[:_MOST_SOURCES]]
     return [*lines, *([f"Post: {escaped(verdict.url, 200)}"] if verdict.url else [])]
 
 
 def _cited(evidence: Evidence) -> str:
     # The rating comes first: a fact-check's quoted claim is often the falsehood itself.
     rated = f"rated {escaped(evidence.rating, 40)}: " if evidence.rating else ""
-    source = ", ".join(
-        escaped(part, 80) for part in (evidence.publisher or evidence.title, evidence.date) if part
-    )
-    return f"{rated}“{escaped(evidence.text, 200)}”" + (f" ({source})" if source else "")
+    # Whoever wrote the evidence chose its publisher's name, so the host says where it really comes from.
+    words = evidence.text or evidence.title
+    name = evidence.publisher or (evidence.title if evidence.text else None)
+    parts = [escaped(part, 80) for part in (name, evidence.date) if part]
+    source = ", ".join([*parts, *([escaped(host, 300)] if (host := _host(evidence)) else [])])
+    if not words:
+        return source
+    return f"{rated}“{escaped(words, 200)}”" + (f" ({source})" if source else "")
+
+
+def _host(evidence: Evidence) -> str | None:
+    return host_of(link(evidence.url))
 
 
 def _claim(verdict: Verdict, most_evidence: int) -> dict[str, Any]:
     """Other people's text as it was written, cut short: the receiver must escape it."""
     fields = {"text", "confidence", "method", "explanation", "revision", "review", "narrative_id", "post_id"}
-    origin = {"source", "author", "speaker", "url", "posted_at"}
-    cited = {"title", "text", "url", "publisher", "date", "rating"}
+    fields |= {"resolved", "lang", "already_checked", "source", "author", "speaker", "url", "posted_at"}
     return {
-        **_shortened(verdict.model_dump(mode="json", include=fields | origin), 2_000),
-        "evidence": [
-            _shortened(each.model_dump(include=cited), 500) for each in verdict.evidence[:most_evidence]
-        ],
+        **_shortened(verdict.model_dump(mode="json", include=fields), 2_000),
+        "stance": stance_of(verdict),
+        "evidence": [_source(each) for each in verdict.evidence[:most_evidence]],
+        "cited": [_source(each) for each in cited(verdict)[:most_evidence]],
     }
+
+
+def _source(evidence: Evidence) -> dict[str, Any]:
+    fields = evidence.model_dump(include={"title", "text", "url", "publisher", "date", "rating"})
+    return _shortened(fields | {"host": _host(evidence)}, 500)
 
 
 def _shortened(fields: dict[str, Any], limit: int) -> dict[str, Any]:

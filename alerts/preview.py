@@ -2,15 +2,15 @@
 
 from bisect import bisect_right, insort
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
 from ..schemas import BadRecordError, Verdict
 from ..schemas.alerts import Alert, Preview, Rule, Spread
 from ..schemas.narratives import HOUR
-from ..store.search import Search
-from .matching import RuleMatcher, fits
+from ..store.search import EVERYTHING, stance_of
+from .matching import RuleMatcher, fits, search_for
 from .records import Dependencies, narrative_of
 
 MAX_EXAMINED = 100_000
@@ -22,14 +22,17 @@ _BATCH = 256
 @dataclass
 class _Sightings:
     times: list[datetime] = field(default_factory=list)
+    posts: set[str] = field(default_factory=set)
     authors: set[str] = field(default_factory=set)
     decided: Verdict | None = None
 
     def add(self, verdict: Verdict) -> tuple[Verdict, Spread]:
         """The verdict that a surge would show, and the spread so far."""
-        insort(self.times, verdict.posted_at or verdict.seen_at)
+        if verdict.post_key not in self.posts:
+            self.posts.add(verdict.post_key)
+            insort(self.times, verdict.posted_at or verdict.seen_at)
         self.authors.update(filter(None, [verdict.author_id or verdict.author or verdict.speaker]))
-        if verdict.verdict != "unverified":
+        if verdict.verdict != "unverified" and stance_of(verdict) == "asserts":
             self.decided = verdict
         rate = len(self.times) - bisect_right(self.times, self.times[-1] - HOUR)
         return self.decided or verdict, Spread(count=len(self.times), authors=len(self.authors), rate=rate)
@@ -39,9 +42,8 @@ def preview(dependencies: Dependencies, rule: Rule, since: datetime, until: date
     since, until = (moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (since, until))
     if since >= until:
         raise BadRecordError("The period to preview must start before it ends.")
-    verdicts = dependencies.store.matching(
-        Search(labels=() if rule.surge else rule.verdicts, since=since, until=until)
-    )
+    search = EVERYTHING if rule.surge else search_for(rule)  # a surge counts the posts that do not fit, too
+    verdicts = dependencies.store.matching(replace(search, since=since, until=until))
     sightings: dict[str, _Sightings] = defaultdict(_Sightings)
     matcher, examined = RuleMatcher(dependencies), 0
     alerts: dict[str, Alert] = {}

@@ -6,6 +6,7 @@ from datetime import datetime
 from ..schemas import Verdict
 from ..schemas.base import digest
 from ..store.repositories import Query
+from ..store.search import awaits_sign_off, stance_of
 from ..store.times import MICROSECOND
 from .matching import RuleMatcher, fits
 from .records import OUTCOME_COUNTS, AlertStore, AlertThread, Subscriber, narrative_of, verdict_fields
@@ -39,7 +40,8 @@ def _as_stored_now(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> list
 def _with_rates(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> list[tuple[Verdict, int]]:
     narratives = alert_store.narratives.get(list({narrative_of(each) for each in verdicts}))
     decided = [each.verdict_id for each in narratives.values() if each.verdict != "unverified"]
-    leading = alert_store.dependencies.store.get_verdicts(decided) if decided else {}
+    stored = alert_store.dependencies.store.get_verdicts(decided) if decided else {}
+    leading = {id_: each for id_, each in stored.items() if stance_of(each) == "asserts"}
     found = []
     for verdict in verdicts:
         narrative = narratives.get(narrative_of(verdict))
@@ -54,10 +56,11 @@ def _with_rates(alert_store: AlertStore, verdicts: Sequence[Verdict]) -> list[tu
 def _open_threads(
     alert_store: AlertStore, subscriber: Subscriber, found: list[Verdict], matcher: RuleMatcher
 ) -> None:
-    def thread_id(verdict: Verdict) -> str:
-        return digest(subscriber.id, narrative_of(verdict))
+    ids, held = _current_threads(alert_store, subscriber, {narrative_of(each) for each in found})
 
-    held = alert_store.threads.get(list({thread_id(each) for each in found}))
+    def thread_id(verdict: Verdict) -> str:
+        return ids.get(narrative_of(verdict)) or digest(subscriber.id, narrative_of(verdict))
+
     stored = _as_stored_now(
         alert_store, [each for each in found if _is_open_to(held.get(thread_id(each)), each)]
     )
@@ -83,11 +86,27 @@ def _open_threads(
     OUTCOME_COUNTS["queued"] += len(alert_store.threads.update(list(first), change))
 
 
+def _current_threads(
+    alert_store: AlertStore, subscriber: Subscriber, narratives: set[str]
+) -> tuple[dict[str, str], dict[str, AlertThread]]:
+    """The id of the thread that speaks for each narrative, and those threads that exist."""
+    ids = {narrative: digest(subscriber.id, narrative) for narrative in narratives}
+    held = alert_store.threads.get(list(ids.values()))
+    while cleared := [each for each, id_ in ids.items() if id_ in held and held[id_].is_cleared]:
+        ids |= {narrative: digest(ids[narrative], "next") for narrative in cleared}
+        held |= alert_store.threads.get([ids[narrative] for narrative in cleared])
+    return ids, held
+
+
 def _is_open_to(thread: AlertThread | None, verdict: Verdict) -> bool:
-    """Once a person has stopped an alert, only a person's later ruling can raise it."""
+    """Once a person has stopped an alert, only a later ruling, or its withdrawal, can raise it."""
     if thread is None:
         return True
-    return thread.state == "withdrawn" and (thread.reviewed_at is None or _is_later_review(thread, verdict))
+    if thread.state != "withdrawn":
+        return False
+    if thread.reviewed_at is None or _is_later_review(thread, verdict):
+        return True
+    return verdict.withdrawn_at is not None and verdict.withdrawn_at >= thread.reviewed_at
 
 
 def _is_later_review(thread: AlertThread, verdict: Verdict) -> bool:
@@ -124,11 +143,19 @@ def _follow_changes(alert_store: AlertStore, changed: list[Verdict]) -> set[tupl
     return {(thread.subscription_id, thread.verdict_id) for thread in threads.values()}
 
 
+def _speaks_for(thread: AlertThread, verdict: Verdict) -> bool:
+    """That a denial of the claim is right, or that some post never made it, does not correct an alert."""
+    is_alike = narrative_of(verdict) == thread.narrative_id and stance_of(verdict) == "asserts"
+    return is_alike and not thread.is_cleared
+
+
 def _followed(thread: AlertThread, verdicts: list[Verdict], gone: set[str], at: datetime) -> AlertThread:
     for verdict in verdicts:
+        if awaits_sign_off(verdict):
+            continue
         if verdict.id == thread.verdict_id:
             is_news = any(getattr(thread, name) != value for name, value in verdict_fields(verdict).items())
-        elif narrative_of(verdict) == thread.narrative_id:
+        elif _speaks_for(thread, verdict):
             # With the alerted post deleted, one that had the same verdict speaks for the narrative.
             is_heir = (
                 thread.verdict_id in gone

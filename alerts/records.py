@@ -32,6 +32,8 @@ class AlertThread(Record):
     label: Label
     revision: int
     reviewed_at: Timestamp | None = None
+    about: Literal["claim", "post"] = "claim"  # what the ruling is about
+    was_cleared: bool = False
     told: Alert | None = None
     is_queued: bool = True
     changed_at: Timestamp
@@ -45,10 +47,19 @@ class AlertThread(Record):
         if self.told is None:
             return "waiting"
         is_confirmed = self.label == self.told.label and self.reviewed_at and not self.told.is_reviewed
-        return "waiting" if is_confirmed else "urgent"
+        return "waiting" if is_confirmed and self.about == self.told.about else "urgent"
+
+    @property
+    def is_cleared(self) -> bool:
+        """Its post was reported, and then found not to assert the claim. A new thread takes over."""
+        return self.was_cleared or (self.told is not None and self.about == "post")
 
     def following(self, verdict: Verdict, at: datetime) -> Self:
-        changes = {"is_queued": True, "changed_at": self.changed_at if self.is_queued else at}
+        changes = {
+            "is_queued": True,
+            "changed_at": self.changed_at if self.is_queued else at,
+            "was_cleared": self.is_cleared,
+        }
         return self.model_copy(update={**verdict_fields(verdict), **changes, "nudges": self.nudges + 1})
 
 
@@ -66,6 +77,7 @@ class Subscriber(Terms, Record):
     secret: str | None = Field(None, repr=False)
     from_http: bool
     created_at: Timestamp
+    fixed_key: str | None = None  # if it is not its name's, since one subscription or another was renamed
 
     # One message is under way at a time. It is written here first, so that a retry has the same id.
     turn: int = 0
@@ -83,7 +95,7 @@ class Subscriber(Terms, Record):
     @property
     def key(self) -> str:
         """Its place in the repository, which keeps names distinct."""
-        return digest(self.name.casefold())
+        return self.fixed_key or digest(self.name.casefold())
 
     def is_free(self, at: datetime) -> bool:
         waits = (self.leased_until, self.next_attempt_at)
@@ -157,4 +169,5 @@ def verdict_fields(verdict: Verdict) -> dict[str, Any]:
         "label": verdict.verdict,
         "revision": verdict.revision,
         "reviewed_at": verdict.review.reviewed_at if verdict.review else None,
+        "about": verdict.review.about if verdict.review else "claim",
     }

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from ..schemas.alerts import Alert
 from ..schemas.base import digest
+from ..store.search import awaits_sign_off
 from .channels import Failure, send
 from .digests import due_threads, parts_for, within_the_hour
 from .messages import Message
@@ -61,6 +62,8 @@ class Sender:
             alert, verdict = item.alert, stored.get(item.thread.verdict_id)
             if alert and verdict is None and item.thread.told is None:
                 continue  # deleted since the last attempt: the next turn finds another post, or withdraws it
+            if alert and verdict and verdict.verdict == alert.label and awaits_sign_off(verdict):
+                continue  # ruled on since the last attempt: the next turn holds it back
             settled.append(item)
             if alert and verdict and verdict.verdict != alert.label:
                 overtaken.add(item.thread.id)  # not repeated; but it may have arrived, so it is corrected

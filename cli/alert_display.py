@@ -26,9 +26,9 @@ def show_subscription(subscription: Subscription) -> None:
         typer.echo(f"  pace:   {'; '.join(each for each in pace if each)}")
     typer.echo(f"  alerts: {counts}{last}")
     if subscription.last_error:
-        then = (
-            f"next try {_time(subscription.next_attempt_at)}" if subscription.next_attempt_at else "due now"
-        )
+        then = "due now" if subscription.queued else "nothing is queued"
+        if subscription.next_attempt_at:
+            then = f"next try {_time(subscription.next_attempt_at)}"
         if subscription.state == "stopped":
             then = "start it again with: claimstream alerts retry"
         typer.echo(f"  error:  {safe(subscription.last_error)} (attempt {subscription.failures:,}); {then}")
@@ -41,7 +41,15 @@ def show_alert(alert: Alert, *context: str) -> None:
 
 
 def _in_words(rule: Rule) -> str:
-    lists = {"keyword": rule.keywords, "topic": rule.topics, "speaker": rule.speakers, "source": rule.sources}
+    lists = {
+        "keyword": rule.keywords,
+        "topic": rule.topics,
+        "speaker": rule.speakers,
+        "source": rule.sources,
+        "stance": rule.stances,
+        "language": rule.languages,
+    }
+    checked = {True: ["already checked"], False: ["not already checked"], None: []}[rule.already_checked]
     numbers = {
         "confidence from {:g}": rule.min_confidence,
         "topic threshold {:g}": rule.topic_threshold,
@@ -51,6 +59,7 @@ def _in_words(rule: Rule) -> str:
         [
             " or ".join(rule.verdicts),
             *(f"{name} " + " or ".join(f"“{safe(each)}”" for each in of) for name, of in lists.items() if of),
+            *checked,
             *(words.format(number) for words, number in numbers.items() if number is not None),
         ]
     )

@@ -1,5 +1,6 @@
 """The flags that make up an alert rule."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -42,6 +43,27 @@ Sources = Annotated[
 Surge = Annotated[
     int | None, typer.Option("--surge", metavar="N", help="Only once a narrative has N posts in an hour.")
 ]
+Stances = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--stance",
+        metavar="STANCE",
+        help="asserts, denies or discusses. Default: asserts, for refuted and disputed claims and surges.",
+    ),
+]
+AlreadyChecked = Annotated[
+    bool | None,
+    typer.Option("--already-checked/--not-already-checked", help="Whether a fact-check covers the claim."),
+]
+Languages = Annotated[
+    list[str] | None, typer.Option("--language", metavar="CODE", help="The sentence's, such as en or es.")
+]
+DigestMinutes = Annotated[
+    float | None, typer.Option(metavar="N", help="Gather alerts for so long, and send them as one.")
+]
+MaxPerHour = Annotated[
+    int | None, typer.Option(metavar="N", help="Messages. Default: no cap for a webhook, 30 for the rest.")
+]
 
 
 def from_flags(model: type[Model], **flags: Any) -> Model:
@@ -58,26 +80,20 @@ def from_flags(model: type[Model], **flags: Any) -> Model:
         raise typer.BadParameter(fault["msg"].removeprefix("Value error, "), param_hint=hint) from None
 
 
-def rule_of(
-    verdicts: Verdicts,
-    min_confidence: MinConfidence,
-    keywords: Keywords,
-    topics: Topics,
-    topic_threshold: TopicThreshold,
-    speakers: Speakers,
-    sources: Sources,
-    surge: Surge,
-) -> "Rule":
+def cleared(flags: Sequence[str], fields: Sequence[str]) -> dict[str, None]:
+    """No value for the field of each of these flags."""
+    by_flag = {field.removesuffix("s"): field for field in fields}
+    asked = [each.lstrip("-").replace("-", "_").removesuffix("s") for each in flags]
+    if not by_flag.keys() >= set(asked):
+        known = ", ".join(each.replace("_", "-") for each in by_flag).replace("minute", "minutes")
+        raise typer.BadParameter(f"It must be one of: {known}.", param_hint="--clear")
+    return dict.fromkeys(by_flag[each] for each in asked)
+
+
+def rule_of(context: typer.Context) -> "Rule":
+    """From the command's parameters that are named as a rule's fields. Only those given count as set."""
     from ..schemas.alerts import Rule
 
-    return from_flags(
-        Rule,
-        verdicts=verdicts,
-        min_confidence=min_confidence,
-        keywords=keywords,
-        topics=topics,
-        topic_threshold=topic_threshold,
-        speakers=speakers,
-        sources=sources,
-        surge=surge,
-    )
+    given = {name: context.params[name] for name in Rule.model_fields}
+    lists = {name: list(value) or None for name, value in given.items() if isinstance(value, tuple | list)}
+    return from_flags(Rule, **given | lists)

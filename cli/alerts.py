@@ -14,6 +14,7 @@ from .terminal import counted, note, print_json, safe
 
 if TYPE_CHECKING:
     from ..alerts.service import Alerts
+    from ..schemas.alerts import Subscription
 
 app = typer.Typer(no_args_is_help=True, help="Subscribe a webhook, a chat channel or a mailbox to verdicts.")
 
@@ -30,6 +31,7 @@ def _opened(home: Path | None) -> Iterator["Alerts"]:
 
 @app.command()
 def add(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
     target: Annotated[
         str,
@@ -43,27 +45,81 @@ def add(
     speakers: flag.Speakers = None,
     sources: flag.Sources = None,
     surge: flag.Surge = None,
-    digest_minutes: Annotated[
-        float | None, typer.Option(metavar="N", help="Gather alerts for so long, and send them as one.")
-    ] = None,
-    max_per_hour: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Messages. Default: no cap for a webhook, 30 for the rest."),
-    ] = None,
+    stances: flag.Stances = None,
+    already_checked: flag.AlreadyChecked = None,
+    languages: flag.Languages = None,
+    digest_minutes: flag.DigestMinutes = None,
+    max_per_hour: flag.MaxPerHour = None,
     as_json: Json = False,
     home: Home = None,
 ) -> None:
     """Subscribe. A claim must meet every flag; repeat a flag to allow any of its values."""
     from ..schemas.alerts import Terms
-    from .alert_display import show_subscription
 
-    rule = flag.rule_of(verdicts, min_confidence, keywords, topics, topic_threshold, speakers, sources, surge)
+    rule = flag.rule_of(context)
     terms = flag.from_flags(
         Terms, name=name, rule=rule, digest_minutes=digest_minutes, max_per_hour=max_per_hour
     )
     with _opened(home) as alerts:
-        url = sys.stdin.readline(10_000) if target == "-" else target
-        subscription, secret = alerts.subscribe(terms, url, from_http=False)
+        subscription, secret = alerts.subscribe(terms, _url(target), from_http=False)
+    _show_saved(subscription, secret, as_json)
+
+
+@app.command()
+def edit(
+    context: typer.Context,
+    name: flag.Name,
+    new_name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Rename it.")] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send to this instead. With -, it is read from stdin.")
+    ] = None,
+    verdicts: flag.Verdicts = None,
+    min_confidence: flag.MinConfidence = None,
+    keywords: flag.Keywords = None,
+    topics: flag.Topics = None,
+    topic_threshold: flag.TopicThreshold = None,
+    speakers: flag.Speakers = None,
+    sources: flag.Sources = None,
+    surge: flag.Surge = None,
+    stances: flag.Stances = None,
+    already_checked: flag.AlreadyChecked = None,
+    languages: flag.Languages = None,
+    digest_minutes: flag.DigestMinutes = None,
+    max_per_hour: flag.MaxPerHour = None,
+    clear: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FLAG", help="Give this flag its default again, as in: --clear keyword"),
+    ] = None,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Change a subscription. Each flag replaces its old values; the rest, the secret and the queue stay."""
+    from ..schemas.alerts import Rule, Terms
+
+    rule = flag.rule_of(context)
+    pace = {"digest_minutes": digest_minutes, "max_per_hour": max_per_hour}
+    flag.from_flags(Terms, name="any" if new_name is None else new_name, **pace)  # names a bad one
+    changes = {
+        **flag.cleared(clear or (), [*Rule.model_fields, *pace]),
+        **rule.model_dump(include=rule.model_fields_set),
+        **{field: value for field, value in {"name": new_name, **pace}.items() if value is not None},
+    }
+    if not changes and target is None:
+        raise typer.BadParameter("Give a flag to say what should change.")
+    conditions = {field: changes.pop(field) for field in Rule.model_fields if field in changes}
+    with _opened(home) as alerts:
+        url = None if target is None else _url(target)
+        subscription, secret = alerts.edit(name, changes | {"rule": conditions}, url, from_http=False)
+    _show_saved(subscription, secret, as_json)
+
+
+def _url(target: str) -> str:
+    return sys.stdin.readline(10_000) if target == "-" else target
+
+
+def _show_saved(subscription: "Subscription", secret: str | None, as_json: bool) -> None:
+    from .alert_display import show_subscription
+
     if as_json:
         print_json({**subscription.model_dump(mode="json"), "secret": secret})
         return
@@ -106,6 +162,7 @@ def test(name: flag.Name, home: Home = None) -> None:
 
 @app.command()
 def preview(
+    context: typer.Context,
     verdicts: flag.Verdicts = None,
     min_confidence: flag.MinConfidence = None,
     keywords: flag.Keywords = None,
@@ -114,6 +171,9 @@ def preview(
     speakers: flag.Speakers = None,
     sources: flag.Sources = None,
     surge: flag.Surge = None,
+    stances: flag.Stances = None,
+    already_checked: flag.AlreadyChecked = None,
+    languages: flag.Languages = None,
     since: Annotated[
         str | None, typer.Option(metavar="DATE", help="Default: 24 hours before the end.")
     ] = None,
@@ -124,7 +184,7 @@ def preview(
     """Show what a rule would have sent over the past day. Nothing is sent."""
     from .alert_display import show_alert
 
-    rule = flag.rule_of(verdicts, min_confidence, keywords, topics, topic_threshold, speakers, sources, surge)
+    rule = flag.rule_of(context)
     with _opened(home) as alerts:
         found = alerts.preview(rule, moment(since, "--since"), moment(until, "--until"))
     for alert in found.alerts:

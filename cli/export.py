@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
+from .alert_options import AlreadyChecked, Languages
 from .options import Home, moment
 from .terminal import counted, note
 
@@ -29,6 +30,12 @@ class LabelChoice(StrEnum):
     REFUTED = "refuted"
     DISPUTED = "disputed"
     UNVERIFIED = "unverified"
+
+
+class StanceChoice(StrEnum):
+    ASSERTS = "asserts"
+    DENIES = "denies"
+    DISCUSSES = "discusses"
 
 
 Labels = Annotated[
@@ -52,6 +59,12 @@ def export(
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="0..1", help="Leave out less confident automatic verdicts.")
     ] = 0,
+    stances: Annotated[
+        list[StanceChoice] | None,
+        typer.Option("--stance", case_sensitive=False, help="Only posts with this stance. May be repeated."),
+    ] = None,
+    already_checked: AlreadyChecked = None,
+    languages: Languages = None,
     include_automatic: Annotated[
         bool, typer.Option("--include-automatic", help="In ClaimReview, add what no reviewer has confirmed.")
     ] = False,
@@ -61,7 +74,9 @@ def export(
     home: Home = None,
 ) -> None:
     """Write the stored verdicts as CSV, JSON lines or ClaimReview."""
-    from ..services.export import exported
+    from ..schemas.alerts import language_code
+    from ..services.export import exported, is_publishable
+    from ..store.search import Search
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
 
@@ -70,11 +85,23 @@ def export(
         file_format = Format.JSONL if is_json else Format.CSV
     reviewed_only = file_format is Format.CLAIMREVIEW and not include_automatic
     earliest = moment(since, "--since")
+    try:
+        codes = [language_code(each) for each in languages or ()]
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--language") from None
+    search = Search(
+        labels=[each.value for each in labels or ()],
+        stances=[each.value for each in stances or ()],
+        already_checked=already_checked,
+        languages=codes,
+    )
     tally: Counter[str] = Counter()
 
     def chosen(verdicts: Iterable["Verdict"]) -> Iterator["Verdict"]:
         for verdict in verdicts:
-            if verdict.review:
+            if verdict.review and file_format is Format.CLAIMREVIEW and not is_publishable(verdict):
+                tally["of a post" if verdict.review.about == "post" else "unsigned"] += 1
+            elif verdict.review:
                 tally["reviewed"] += 1
                 yield verdict
             elif verdict.confidence >= min_confidence:
@@ -83,7 +110,7 @@ def export(
                     yield verdict
 
     with Resources(load_settings(home=home)) as resources:
-        stored = iter(resources.store.verdicts(labels=[each.value for each in labels or ()], since=earliest))
+        stored = iter(resources.store.matching(search, decided_since=earliest))
         first = list(islice(stored, 1))  # a store that is down must not cost the user their last export
         verdicts = chosen(chain(first, stored))
         with _opened(output, file_format) as out:
@@ -109,6 +136,10 @@ def _summarise(tally: Counter[str]) -> None:
         note(f"Exported {exported}, of which {tally['automatic']:,} automatic: not reviewed by a person.")
     else:
         note(f"Exported {exported}.")
+    if tally["unsigned"]:
+        note(f"Held back {counted(tally['unsigned'], 'ruling')} until an editor signs off.")
+    if tally["of a post"]:
+        note(f"Left out {counted(tally['of a post'], 'ruling')} about a post, and not about its claim.")
     if tally["withheld"]:
         note(
             f"Left out {counted(tally['withheld'], 'automatic verdict')}: ClaimReview is for publishing, "

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from .base import Timestamp, Value
+from .matches import Stance
 from .verdicts import Label, Verdict
 
 Kind = Literal["alert", "surge", "correction", "confirmation"]
@@ -22,6 +23,13 @@ Phrase = Annotated[
 Phrases = Annotated[tuple[Phrase, ...], Field(max_length=100)]
 
 
+def language_code(text: str) -> str:
+    code = text.strip().lower()
+    if not (len(code) == 2 and code.isascii() and code.isalpha()):
+        raise ValueError("a language is given by its two-letter code, such as en or es")
+    return code
+
+
 class Rule(Value):
     """A verdict must meet every condition that is set, and any one entry of a list."""
 
@@ -34,6 +42,15 @@ class Rule(Value):
     topic_threshold: float | None = Field(None, ge=0, le=1, description="A cosine; higher is stricter")
     speakers: Phrases = Field((), description="Speakers of transcripts, or authors of posts")
     sources: Phrases = ()
+    stances: tuple[Stance, ...] = Field(
+        (),
+        max_length=3,
+        description="Default: `asserts` for a refuted or disputed claim or a surge; else any",
+    )
+    already_checked: bool | None = Field(None, description="Whether a fact-check covers the claim")
+    languages: tuple[Annotated[str, AfterValidator(language_code)], ...] = Field(
+        (), max_length=100, description="By ISO 639-1"
+    )
     surge: int | None = Field(
         None, ge=2, le=10**9, description="The narrative's least rate, in posts an hour"
     )
@@ -93,6 +110,10 @@ class Alert(Value):
     spread: Spread | None = None
     follows: str | None = Field(None, description="The id of the alert that this corrects or confirms")
     previous_label: Label | None = None
+    about: Literal["claim", "post"] = Field(
+        "claim", description="`post`: this post does not assert the claim"
+    )
+    withdraws_ruling: bool = Field(False, description="The ruling that was last reported no longer stands")
 
 
 class Entry(Value):

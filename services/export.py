@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 from ..evidence.importers.fields import link
 from ..files.plain_text import safe, safe_json
-from ..schemas import Label, Verdict
+from ..schemas import Verdict
+from ..schemas.citations import cited, deciding_evidence, last_automatic
+from ..store.search import stance_of
 
 Format = Literal["csv", "jsonl", "claimreview"]
 Status = Literal["automatic", "reviewed"]
@@ -19,6 +21,8 @@ _CSV_COLUMNS = (
     *("automatic_verdict", "reviewer", "review_note"),
     *("evidence_id", "evidence_title", "evidence_text", "evidence_rating", "evidence_publisher"),
     *("evidence_date", "evidence_url", "source", "narrative_id"),
+    *("rating", "cited_urls", "review_about", "awaits_sign_off", "signed_off_by"),
+    *("checkworthiness", "resolved", "context", "recording", "stance", "already_checked", "lang"),
 )
 
 
@@ -27,7 +31,7 @@ def exported(verdicts: Iterable[Verdict], file_format: Format, publisher: str | 
     if file_format == "csv":
         return _csv(verdicts)
     if file_format == "claimreview":
-        return _claim_reviews(verdicts, publisher)
+        return _claim_reviews(filter(is_publishable, verdicts), publisher)
     return (safe_json(each.model_dump(mode="json") | {"status": status_of(each)}) + "\n" for each in verdicts)
 
 
@@ -35,23 +39,32 @@ def status_of(verdict: Verdict) -> Status:
     return "reviewed" if verdict.review else "automatic"
 
 
-def _last_automatic(verdict: Verdict) -> tuple[Label | None, str | None]:
-    """The label and explanation that the claim had before any person ruled."""
-    if not verdict.review:
-        return verdict.verdict, verdict.explanation
-    earlier = (each for each in reversed(verdict.history) if not each.review)
-    return next(((each.verdict, each.explanation) for each in earlier), (None, None))
+def is_publishable(verdict: Verdict) -> bool:
+    """A ruling about one post says nothing of the claim, and an unsigned one may yet be changed."""
+    review = verdict.review
+    return review is None or (review.about == "claim" and not review.awaits_sign_off)
+
+
+def _cited_urls(verdict: Verdict) -> list[str]:
+    return list(dict.fromkeys(url for evidence in cited(verdict) if (url := link(evidence.url))))
 
 
 def _csv(verdicts: Iterable[Verdict]) -> Iterator[str]:
     yield _csv_line(_CSV_COLUMNS)
     for verdict in verdicts:
-        row = verdict.model_dump(mode="json", include=set(_CSV_COLUMNS))
-        row |= {"status": status_of(verdict), "automatic_verdict": _last_automatic(verdict)[0]}
-        if verdict.review:
-            row |= {"reviewer": verdict.review.reviewer, "review_note": verdict.review.note}
-        if verdict.evidence:
-            row |= {f"evidence_{name}": value for name, value in verdict.evidence[0]}
+        automatic = last_automatic(verdict)
+        row = verdict.model_dump(mode="json", include=set(_CSV_COLUMNS)) | {
+            "status": status_of(verdict),
+            "automatic_verdict": automatic and automatic.verdict,
+            "stance": stance_of(verdict),
+            "context": _context(verdict),
+            "cited_urls": " ".join(_cited_urls(verdict)),
+        }
+        if review := verdict.review:
+            row |= review.model_dump(include={"reviewer", "rating", "awaits_sign_off", "signed_off_by"})
+            row |= {"review_note": review.note, "review_about": review.about}
+        if sources := cited(verdict):
+            row |= {f"evidence_{name}": value for name, value in sources[0]}
         yield _csv_line(_cell(row.get(column)) for column in _CSV_COLUMNS)
 
 
@@ -79,37 +92,51 @@ def _claim_reviews(verdicts: Iterable[Verdict], publisher: str | None) -> Iterat
 
 
 def _claim_review(verdict: Verdict, publisher: str | None) -> dict[str, Any]:
-    review, cited = verdict.review, verdict.evidence
+    review = verdict.review
     if review:
-        rating, author = review.verdict.capitalize(), _node("Person", name=review.reviewer)
-        # The automatic reasoning and its evidence explain the ruling only if the reviewer agreed with it.
-        label, reasoning = _last_automatic(verdict)
-        if label != review.verdict:
-            reasoning, cited = None, ()
-        explanation = review.note or reasoning
-    else:
-        rating, author = (
-            f"{verdict.verdict.capitalize()} (automatic)",
-            _node("Organization", name="claimstream"),
+        rating, author = review.rating or review.verdict.capitalize(), _node("Person", name=review.reviewer)
+        # The automatic reasoning explains the ruling only if the reviewer agreed, and on the same grounds.
+        automatic = last_automatic(verdict)
+        is_agreed = (
+            automatic and automatic.verdict == review.verdict and cited(verdict) == deciding_evidence(verdict)
         )
+        explanation = review.note or (automatic.explanation if automatic and is_agreed else None)
+    else:
+        rating = f"{verdict.verdict.capitalize()} (automatic)"
+        author = _node("Organization", name="claimstream")
         explanation = f"Automatic verdict, not reviewed by a person. {verdict.explanation}"
-    claimant, post_url = verdict.speaker or verdict.author, link(verdict.url)
-    claim = _node(
-        "Claim",
-        author=claimant and _node("Person", name=claimant),
-        datePublished=verdict.posted_at and verdict.posted_at.date().isoformat(),
-        appearance=post_url and [_node("CreativeWork", url=post_url)],
-    )
     return {"@context": "https://schema.org"} | _node(
         "ClaimReview",
         identifier=verdict.id,
-        claimReviewed=verdict.text,
+        claimReviewed=verdict.resolved or verdict.text,
         datePublished=(review.reviewed_at if review else verdict.decided_at).date().isoformat(),
         author=_node("Organization", name=publisher) if publisher else author,
         reviewRating=_node("Rating", alternateName=rating, ratingExplanation=explanation),
-        itemReviewed=claim,
-        citation=list(dict.fromkeys(url for evidence in cited if (url := link(evidence.url)))),
+        itemReviewed=_claim(verdict),
+        citation=_cited_urls(verdict),
     )
+
+
+def _claim(verdict: Verdict) -> dict[str, Any]:
+    """Someone who denies or only quotes a claim is not named as having made it."""
+    stance, score = stance_of(verdict), verdict.checkworthiness
+    claimant, url = verdict.speaker or verdict.author, link(verdict.url)
+    appearance = _node("CreativeWork", url=url, name=verdict.recording, text=_context(verdict))
+    worth = {"name": "Check-worthiness", "ratingValue": score, "worstRating": 0, "bestRating": 1}
+    return _node(
+        "Claim",
+        text=verdict.text,
+        inLanguage=verdict.lang,
+        author=stance == "asserts" and claimant and _node("Person", name=claimant),
+        datePublished=verdict.posted_at and verdict.posted_at.date().isoformat(),
+        appearance=stance == "asserts" and len(appearance) > 1 and [appearance],
+        keywords=[f"stance:{stance}", *(["already-checked"] if verdict.already_checked else [])],
+        contentRating=score is not None and _node("Rating") | worth,
+    )
+
+
+def _context(verdict: Verdict) -> str | None:
+    return verdict.context or (verdict.previous and f"{verdict.previous} {verdict.text}")
 
 
 def _node(kind: str, **properties: Any) -> dict[str, Any]:

@@ -85,9 +85,11 @@ class Store(ABC):
         """Stream those decided or revised since then, in that order."""
         return self._in_order(Search(labels=labels), since, None)
 
-    def matching(self, search: Search) -> Iterator[Verdict]:
+    def matching(self, search: Search, *, decided_since: datetime | None = None) -> Iterator[Verdict]:
         """Stream every match, in the order decided. The caller may write as it reads."""
-        return self._in_order(search, search.since if search.clock == "seen" else None, None)
+        return self._in_order(
+            search, decided_since or (search.since if search.clock == "seen" else None), None
+        )
 
     def search(
         self,

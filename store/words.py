@@ -21,7 +21,7 @@ _WORD = re.compile(
 )
 # The shortest part that is found inside a word. With 3 in Latin script, "war" would find "software".
 _GRAM_LETTERS = {"latin": 4, "other": 3, "unspaced": 1}
-_ARABIC_ARTICLE = re.compile(r"^(?:[وفبك]?ال|لل)(?=...)")  # noqa: RUF001
+_ARABIC_ARTICLE = re.compile(r"^(?:[وفبك]?ال|لل)(?=...)")
 
 
 class Indexed(NamedTuple):

@@ -9,7 +9,7 @@ UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts with no gaps be
 
 # Letters that are typed for one another, and that Unicode does not take apart.
 _VARIANTS = {
-    **dict(zip("’ıøłđٱىیةکँ", "'ioldاييهكं", strict=True)),  # noqa: RUF001
+    **dict(zip("’ıøłđٱىیةکँ", "'ioldاييهكं", strict=True)),
     **{"œ": "oe", "æ": "ae", "\N{ARABIC TATWEEL}": ""},
 }
 # Unicode's combining classes of the Indic nukta, of Hebrew and Arabic vowel marks, and of accents.

@@ -160,7 +160,11 @@ def dashboard(
         by_name = {f"control-{place}": control for place, control in enumerate(controls, 1)}
         attributes["controlGroupInput"] = _control_group(by_name)
         references += [
-            {"type": "index-pattern", "id": each.view.alias, "name": f"controlGroup_{name}:optionsListDataView"}
+            {
+                "type": "index-pattern",
+                "id": each.view.alias,
+                "name": f"controlGroup_{name}:optionsListDataView",
+            }
             for name, each in by_name.items()
         ]
     return _saved("dashboard", "10.2.0", id_, attributes, references)
@@ -173,7 +177,13 @@ def _control_group(controls: Mapping[str, Control]) -> Json:
             "type": "optionsListControl",
             "order": order,
             **size,
-            "explicitInput": {"id": name, "fieldName": each.field, "title": each.title, **size, "enhancements": {}},
+            "explicitInput": {
+                "id": name,
+                "fieldName": each.field,
+                "title": each.title,
+                **size,
+                "enhancements": {},
+            },
         }
         for order, (name, each) in enumerate(controls.items())
     }

@@ -39,7 +39,9 @@ class EmbeddedStore(Store):
 
     def spreads(self, narrative_ids: Sequence[str], within: Search = EVERYTHING) -> dict[str, Spread]:
         with self._database.reading() as connection:
-            found = {id_: queries.spread(connection, replace(within, narrative_id=id_)) for id_ in narrative_ids}
+            found = {
+                id_: queries.spread(connection, replace(within, narrative_id=id_)) for id_ in narrative_ids
+            }
         return {id_: spread for id_, spread in found.items() if spread}
 
     def count_verdicts(self, search: Search = EVERYTHING) -> int:

@@ -57,10 +57,15 @@ class Newsroom(Resources):
     def revise(self, old, label):
         return self.decide(old.model_copy(update={"verdict": label, "decided_at": now()}))[0]
 
-    def review(self, old, label):
-        review = Review(verdict=label, reviewer="reviewer-1", note="Checked the accounts.", reviewed_at=now())
+    def review(self, old, label, **fields):
+        review = Review(
+            verdict=label, reviewer="reviewer-1", note="Checked the accounts.", reviewed_at=now(), **fields
+        )
         changes = {"verdict": label, "method": "review", "review": review, "decided_at": now()}
         return self.decide(old.model_copy(update=changes))[0]
+
+    def withdraw(self, automatic):
+        return self.decide(automatic.model_copy(update={"withdrawn_at": now(), "decided_at": now()}))[0]
 
     def delete(self, old):
         self.store.put_verdicts([Retraction(post_key=old.post_key, post_version=1, deleted=True)])

@@ -53,7 +53,35 @@ def test_a_subscription_from_start_to_end(alerts, room, receiver):
 
 @pytest.mark.parametrize(
     "flag",
-    ["--verdict=false", "--min-confidence=90", "--min-confidence=nan", "--keyword=", "--digest-minutes=0"],
+    [
+        "--verdict=false",
+        "--min-confidence=90",
+        "--min-confidence=nan",
+        "--keyword=",
+        "--digest-minutes=0",
+        "--stance=mocks",
+        "--language=english",
+    ],
 )
 def test_a_bad_flag_is_named(alerts, receiver, flag):
     assert flag.partition("=")[0] in alerts("add", "desk", receiver.url, flag, expect=2).stderr
+    alerts("add", "desk", receiver.url)
+    assert flag.partition("=")[0] in alerts("edit", "desk", flag, expect=2).stderr
+
+
+def test_an_edit_changes_only_what_its_flags_name(alerts, receiver):
+    flags = [
+        "--verdict=supported",
+        "--keyword=bridge",
+        "--source=x",
+        "--digest-minutes=5",
+        "--already-checked",
+    ]
+    added = json.loads(alerts("add", "desk", receiver.url, *flags, "--json").stdout)
+    flags = ["--name=night", "--keyword=tunnel", "--language=es", "--clear=source", "--clear=digest-minutes"]
+    edited = json.loads(alerts("edit", "desk", *flags, "--json").stdout)
+    rule = added["rule"] | {"keywords": ["tunnel"], "languages": ["es"], "sources": []}
+    assert edited == added | {"name": "night", "rule": rule, "digest_minutes": None, "secret": None}
+    assert "language “es”; not already checked" in alerts("edit", "night", "--not-already-checked").stdout
+    assert "what should change" in alerts("edit", "night", expect=2).stderr
+    assert "--clear" in alerts("edit", "night", "--clear=secret", expect=2).stderr

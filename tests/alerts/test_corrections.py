@@ -2,6 +2,7 @@
 
 import pytest
 
+from claimstream.schemas import Evidence
 from tests.alerts.newsroom import verdict
 
 
@@ -136,3 +137,97 @@ def test_a_correction_outlives_its_post_without_the_text(room, receiver, told):
     assert told() == [("correction", "supported")]
     assert b"bridge" not in receiver.requests[-1].body
     assert b"author-1" not in receiver.requests[-1].body
+
+
+def test_a_ruling_goes_out_once_after_its_sign_off(room, receiver, told):
+    posts = room.decide(verdict(1, "n"), verdict(2, "n"))
+    told()
+    unsigned = [room.review(post, "supported", awaits_sign_off=True) for post in posts]
+    assert told() == []
+    signed = [room.review(post, "supported", signed_off_by="editor", rating="True") for post in posts]
+    assert told() == [("correction", "supported")]
+    assert "Rated “True” by reviewer-1" in receiver.data[-1]["message"]
+    room.alerts.consider([*unsigned, *signed])
+    assert told() == []
+
+
+@pytest.mark.parametrize("label", ["refuted", "supported"])
+@pytest.mark.parametrize("when", ["while queued", "between attempts"])
+def test_an_unsigned_ruling_does_not_ride_on_an_alert_that_waits(room, receiver, told, label, when):
+    (post,) = room.decide(verdict(1))
+    if when == "between attempts":
+        receiver.status = 500
+        told()
+        receiver.status = 200
+    room.review(post, label, awaits_sign_off=True)
+    assert (told(), room.status().queued) == ([], 0)
+    room.review(post, label, signed_off_by="editor")
+    may_have_arrived = [("correction", "supported")] if when == "between attempts" else []
+    assert told() == ([("alert", "refuted")] if label == "refuted" else may_have_arrived)
+
+
+@pytest.mark.parametrize("label", ["refuted", "supported"])
+def test_a_withdrawn_ruling_is_corrected(room, receiver, told, label):
+    (post,) = room.decide(verdict(1))
+    told()
+    room.review(post, label)
+    told()
+    room.withdraw(post)
+    assert told() == [("correction", "refuted")]
+    assert receiver.data[-1]["message"].startswith(
+        "Correction: the ruling was withdrawn, now refuted (automatic)"
+    )
+
+
+def test_withdrawing_the_ruling_that_stopped_an_alert_raises_it(room, told):
+    (post,) = room.decide(verdict(1))
+    room.review(post, "supported")
+    assert told() == []
+    room.withdraw(post)
+    assert told() == [("alert", "refuted")]
+
+
+def test_clearing_a_post_corrects_only_its_own_alert_and_the_hoax_is_still_reported(room, receiver, told):
+    first, second = room.decide(verdict(1, "n"), verdict(2, "n"))
+    told()
+    room.review(second, "unverified", about="post")
+    assert told() == []
+    room.review(first, "unverified", about="post")
+    room.decide(verdict(3, "n"), verdict(4, "n"))
+    assert told() == [("correction", "unverified"), ("alert", "refuted")]
+    assert receiver.data[1]["message"].startswith("Correction: this post does not assert the claim")
+    room.review(verdict(4, "n"), "refuted")
+    assert told() == [("confirmation", "refuted")]
+    room.withdraw(first)
+    room.decide(verdict(5, "n"))
+    assert told() == [("correction", "refuted")]
+
+
+def test_a_post_cleared_before_its_alert_gives_way_to_another(room, receiver, told):
+    first, second = room.decide(verdict(1, "n"), verdict(2, "n"))
+    room.review(first, "unverified", about="post")
+    assert (told(), receiver.data[0]["verdict_id"]) == ([("alert", "refuted")], second.id)
+
+
+def test_one_who_denies_the_claim_is_not_reported_and_corrects_nothing(room, receiver, told):
+    (denial,) = room.decide(verdict(1, "n", stance="denies"))
+    assert told() == []
+    room.decide(verdict(2, "n"))
+    assert told() == [("alert", "refuted")]
+    room.review(denial, "supported")
+    assert told() == []
+    assert b"author-1" not in receiver.requests[0].body
+
+
+def test_a_message_gives_the_stance_and_the_host_of_only_what_decided(room, receiver):
+    room.subscribe(receiver.url, stances=["denies"])
+    check = Evidence(
+        id="1", text="It fell", publisher="Reuters", url="https://reuters.com@www.fake.example/a"
+    )
+    room.decide(verdict(1, stance="denies", evidence=[check, Evidence(id="2", text="A mere lead")]))
+    room.alerts.deliver_due()
+    (data,) = receiver.data
+    assert "From: author-1 (post), who denies the claim" in data["message"]
+    assert "(Reuters, fake［.］example)" in data["message"]
+    assert "mere lead" not in data["message"]
+    assert [each["host"] for each in data["claim"]["cited"]] == ["fake.example"]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from claimstream.schemas import Evidence, Review
+from claimstream.schemas.verdicts import Citation
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 from tests.support.importing import read
@@ -27,7 +28,15 @@ def export(run):
                 verdict("a", text=' \t=1+1,"café"</script>', author="＝1", evidence=(SOURCE,), offset=-1),
                 verdict("b", second=30, evidence=(SOURCE,)),
                 verdict("b", label="supported", second=60, review=REVIEW, evidence=(SOURCE,), **ODD),
-                verdict("c", label="unverified", second=120, confidence=0.2),
+                verdict(
+                    "c",
+                    label="unverified",
+                    second=120,
+                    confidence=0.2,
+                    stance="denies",
+                    lang="es",
+                    already_checked=True,
+                ),
             ]
         )
     return lambda *arguments: run("export", *arguments)
@@ -64,6 +73,10 @@ def test_a_review_outranks_the_automatic_verdict(export):
         (["--verdict", "supported", "--verdict", "unverified"], "bc"),
         (["--min-confidence", "0.5"], "ab"),
         (["--since", NOON.replace(second=30).isoformat()], "bc"),
+        (["--stance", "asserts"], "ab"),
+        (["--already-checked"], "c"),
+        (["--not-already-checked", "--language", "EN"], "ab"),
+        (["--language", "es", "--language", "fr"], "c"),
     ],
 )
 def test_filters(export, flags, ids):
@@ -86,6 +99,96 @@ def test_automatic_claim_review_says_so(export):
     assert "2 automatic" in result.stderr
     ratings = [each.rating for each in read(Path("out.json"), result.stdout).evidence]
     assert ratings == ["Refuted (automatic)", "Supported", "Unverified (automatic)"]
+
+
+@pytest.fixture
+def exported_after(run):
+    """Stores these revisions of one claim, and gives its CSV row and the ClaimReviews."""
+
+    def export(*revisions):
+        with Resources(load_settings()) as resources:
+            resources.store.put_verdicts(revisions)
+        (row,) = rows(run("export").stdout)
+        return row, json.loads(run("export", "--format", "claimreview", "--include-automatic").stdout)
+
+    return export
+
+
+LEAD = Evidence(id="lead", text="Something else", url="https://example.org/lead")
+
+
+def found(label="refuted", **fields):
+    return verdict("a", label=label, **{"evidence": (SOURCE, LEAD)} | fields)
+
+
+def ruled(label="refuted", **fields):
+    review = Review(verdict=label, reviewer="night desk", reviewed_at=NOON, **fields)
+    return found(label, method="review", review=review, second=1)
+
+
+@pytest.mark.parametrize(
+    ("revisions", "urls"),
+    [
+        ([found()], [SOURCE.url]),
+        ([found(), ruled()], [SOURCE.url]),
+        ([found("unverified", method="none"), ruled("unverified")], []),
+        ([found("unverified", method="none"), ruled()], []),
+        ([found(method="feedback")], []),
+        ([ruled()], []),
+        ([found("disputed"), ruled("disputed")], [SOURCE.url]),
+        ([found("disputed", method="entailment")], [SOURCE.url, LEAD.url]),
+        ([found(), ruled(sources=())], []),
+        (
+            [found(), ruled(sources=[Citation(evidence_id="lead"), Citation(url="https://example.org/own")])],
+            [LEAD.url, "https://example.org/own"],
+        ),
+    ],
+)
+def test_only_what_decided_or_was_chosen_is_cited(exported_after, revisions, urls):
+    row, (review,) = exported_after(*revisions)
+    assert review.get("citation", []) == row["cited_urls"].split() == urls
+    assert row["evidence_url"] == next(iter(urls), "")
+
+
+def test_exports_carry_the_rating_word_and_the_claims_setting(exported_after):
+    setting = {
+        "checkworthiness": 0.8,
+        "context": "Look. Claim a",
+        "recording": "First debate",
+        "stance": "asserts",
+        "already_checked": True,
+        "resolved": "Claim a, spelt out",
+        "lang": "es",
+    }
+    row, (review,) = exported_after(ruled(rating="Pants on fire").model_copy(update=setting))
+    assert {name: row[name] for name in setting} == {name: str(value) for name, value in setting.items()}
+    assert row["rating"] == review["reviewRating"]["alternateName"] == "Pants on fire"
+    claim = review["itemReviewed"]
+    assert (review["claimReviewed"], claim["text"], claim["inLanguage"]) == (
+        setting["resolved"],
+        "Claim a",
+        "es",
+    )
+    assert claim["appearance"] == [{"@type": "CreativeWork", "name": "First debate", "text": "Look. Claim a"}]
+    assert claim["keywords"] == ["stance:asserts", "already-checked"]
+    assert claim["contentRating"]["ratingValue"] == 0.8
+
+
+def test_a_ruling_about_a_post_is_no_claim_review(exported_after):
+    row, reviews = exported_after(found(), ruled("unverified", about="post"))
+    assert (row["review_about"], row["stance"], reviews) == ("post", "discusses", [])
+
+
+def test_claim_review_waits_for_the_sign_off(exported_after):
+    row, reviews = exported_after(found(), ruled(awaits_sign_off=True))
+    assert (row["awaits_sign_off"], reviews) == ("True", [])
+    row, reviews = exported_after(ruled(signed_off_by="editor"))
+    assert (row["signed_off_by"], len(reviews)) == ("editor", 1)
+
+
+def test_claim_review_does_not_name_one_who_denies_the_claim(exported_after):
+    _, reviews = exported_after(found(stance="denies", author="debunker", url="https://example.org/debunker"))
+    assert "debunker" not in json.dumps(reviews[0])
 
 
 def test_a_failed_export_leaves_the_last_one(run):

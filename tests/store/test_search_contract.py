@@ -128,7 +128,16 @@ def test_query_syntax_is_plain_text(back_end):
     )
     for text in ("TAX 40%", '"taxes', "<script>", "near(cafe", "-tax*", "ann", "^rose~"):
         assert ids(store.search(Search(text))) == ["a"], text
-    for text in ("*", "tax OR vaccine", "text:vaccine", "v*cc?ne", '"', "/.*/", "\x00\ud800", "tax " * 9 + "z"):
+    for text in (
+        "*",
+        "tax OR vaccine",
+        "text:vaccine",
+        "v*cc?ne",
+        '"',
+        "/.*/",
+        "\x00\ud800",
+        "tax " * 9 + "z",
+    ):
         assert store.search(Search(text)) == [], text
     assert ids(store.search(Search("roe NOT vaccine"))) == ["b"]
     assert ids(store.search(Search(author='" OR 1=1 --'))) == ["b"]
@@ -172,7 +181,9 @@ def test_a_narrative_is_summed_up_by_posts_with_those_who_deny_it_apart(back_end
         [
             verdict("a", "1", narrative_id="n", author="ann", posted_at=NOON - hour),
             verdict("a again", "1", narrative_id="n", author="ann", posted_at=NOON - hour, stance="asserts"),
-            verdict("b", "2", narrative_id="n", author="ann", posted_at=NOON + 99 * hour, received_at=NOON + hour),
+            verdict(
+                "b", "2", narrative_id="n", author="ann", posted_at=NOON + 99 * hour, received_at=NOON + hour
+            ),
             verdict("c", "3", narrative_id="n", author="ann", source="x", review=REVIEW),
             verdict("d", "4", "unverified", narrative_id="n", author="bob", stance="denies"),
             verdict("e", "5", "unverified", narrative_id="n", review=cleared),
@@ -259,7 +270,11 @@ def test_narratives_are_ranked_by_a_periods_posts_in_pages(back_end):
     recent = {f"n{n:03}": 1 + n // 100 for n in range(150)} | {"old": 1, "wordy": 1, "hot": 4}
     store.put_verdicts(
         [
-            *(verdict(f"{id_} {n}", f"{id_} {n}", narrative_id=id_) for id_ in recent for n in range(recent[id_])),
+            *(
+                verdict(f"{id_} {n}", f"{id_} {n}", narrative_id=id_)
+                for id_ in recent
+                for n in range(recent[id_])
+            ),
             *(verdict(f"old{n}", f"old{n}", narrative_id="old", second=-9) for n in range(9)),
             *(verdict(f"wordy{n}", "wordy 0", narrative_id="wordy") for n in range(9)),
             verdict("retired", narrative_id="has no row"),
