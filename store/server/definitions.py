@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...schemas import Verdict
+from ...schemas.citations import cited
 from ..backends.migrations import Migration
 from ..backends.server.dialects import Json
 from ..backends.server.table import Definition
@@ -98,10 +99,10 @@ def verdict_document(verdict: Verdict) -> Json:
     stems, grams = indexed(verdict)
     facts = facts_of(verdict)._asdict() | {"words": stems, "grams": " ".join(grams)}
     document = verdict.model_dump(mode="json")
-    deciding = document["evidence"][0] if verdict.evidence and verdict.verdict != "unverified" else None
+    deciding = next(iter(cited(verdict)), None)
     return document | {
         "micros": facts.pop("decided"),
         "seen_at": verdict.seen_at.isoformat(),
-        "deciding": deciding and {name: deciding[name] for name in _EVIDENCE},
+        "deciding": deciding and deciding.model_dump(include=set(_EVIDENCE)),
         "facts": facts | {"account_key": verdict.account_key, "group": verdict.narrative_id or verdict.id},
     }
