@@ -8,7 +8,9 @@ from ..schemas import Quantity
 STALE_DAYS = 366  # after which a figure that changes says nothing of the present
 _SHARES = ("percent", "fraction")
 _HEDGE = 0.1  # "about 50" covers 45 to 55
-_MOST_ROUNDING = 0.05  # "100" may be a rounded 104, but not a rounded 140
+_ROUNDING = 0.05  # "a million" may be a rounded 1,040,000, but not a rounded 591,072
+_STRETCH = 0.2  # "2 million" is loose for 2.3 million, but not false
+_PERCENTAGES = ("percent", "percentage_points")
 _METRES = {"millimetre": 1e-3, "centimetre": 0.01, "metre": 1, "kilometre": 1e3}
 _SQUARE_METRES = {"square metre": 1, "hectare": 1e4, "square kilometre": 1e6}
 _SIZES: tuple[Mapping[str, float], ...] = (
@@ -44,13 +46,14 @@ def allows(stated: Quantity, actual: Quantity) -> bool:
     """Whether someone who knew `actual` could fairly have said `stated`."""
     if not are_comparable(stated, actual) or are_opposed(stated, actual):
         return False
-    low, high = _meant(stated)
+    low, high = meant(stated)
     return all(low <= value <= high for value in _values(actual))
 
 
 def could_both_hold(first: Quantity, second: Quantity) -> bool:
-    (low, high), (other_low, other_high) = _meant(first), _meant(second)
-    return not are_opposed(first, second) and low <= other_high and other_low <= high
+    """Either may be a loose rounding of the other, but both are not stretched at once."""
+    ranges = ((stretched(first), meant(second)), (meant(first), stretched(second)))
+    return not are_opposed(first, second) and any(a[0] <= b[1] and b[0] <= a[1] for a, b in ranges)
 
 
 def are_the_same(first: Quantity, second: Quantity) -> bool:
@@ -96,18 +99,44 @@ def _values(quantity: Quantity) -> tuple[float, float]:
     return value * _scale(quantity), (value if quantity.upper is None else quantity.upper) * _scale(quantity)
 
 
-def _meant(quantity: Quantity) -> tuple[float, float]:
-    """The values that the words cover."""
+def meant(quantity: Quantity, narrowing: float = 1.0) -> tuple[float, float]:
+    """The values that the words are true of, with a fraction in per cent. This is every method's tolerance.
+
+    `narrowing` is below 1 for a measure that varies little, as life expectancy does.
+    """
+    low, high = _covered(quantity, narrowing * _ROUNDING, narrowing * _HEDGE)
+    if quantity.bound == "nearly":
+        high = _values(quantity)[1] + min((quantity.precision or 0.0) / 2, _ROUNDING * abs(high))
+    return low, high
+
+
+def stretched(quantity: Quantity, narrowing: float = 1.0) -> tuple[float, float]:
+    """The values that the words are at worst loose for. Only a value outside them makes the words false."""
+    is_percent = quantity.kind in _PERCENTAGES  # the zero of "20%" is seldom a rounding
+    rounding, hedge = (_ROUNDING, _HEDGE) if is_percent else (_STRETCH, _STRETCH)
+    return _covered(quantity, narrowing * rounding, narrowing * hedge)
+
+
+def _covered(quantity: Quantity, rounding: float, hedge: float) -> tuple[float, float]:
     low, high = _values(quantity)
-    if quantity.kind in ("fraction", "multiple") or quantity.bound in ("about", "nearly"):
-        slack = _HEDGE * abs(high)
-    elif quantity.kind == "ordinal" or (quantity.kind == "count" and abs(high) < 20):
+    if side := _side(quantity):
+        return (low, math.inf) if side > 0 else (-math.inf, high)
+    slack = min(_last_step(quantity) / 2, rounding * abs(high))
+    if quantity.kind in _PERCENTAGES:  # "2%" is what anyone calls 2.4%
+        slack = max(slack, min(quantity.precision or 0.0, 1.0) / 2)
+    is_exact = quantity.kind == "multiple" and 0 < (quantity.precision or 0) < 1  # "1.3 times"
+    if quantity.bound or (quantity.kind in ("fraction", "multiple") and not is_exact):
+        slack = max(slack, hedge * abs(high))
+    elif quantity.kind == "ordinal" or (
+        quantity.kind == "count" and abs(high) < 20 and quantity.precision == 1
+    ):
         slack = 0.0
-    else:
-        step = quantity.precision or 0.0
-        # A round number may have been rounded further than its last digit shows.
-        while step and high and math.isclose(high / (step * 10), round(high / (step * 10))):
-            step *= 10
-        slack = max((quantity.precision or 0.0) / 2, min(step / 2, _MOST_ROUNDING * abs(high)))
-    side = _side(quantity)
-    return -math.inf if side < 0 else low - slack, math.inf if side > 0 else high + slack
+    return low - slack, high + slack
+
+
+def _last_step(quantity: Quantity) -> float:
+    """What the last digit that is not a zero is worth. The zero of "4.0" was stated on purpose."""
+    step, value = quantity.precision or 0.0, _values(quantity)[1]
+    while step >= 1 and value and math.isclose(value / (step * 10), round(value / (step * 10))):
+        step *= 10
+    return step

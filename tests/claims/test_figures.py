@@ -1,6 +1,6 @@
 import pytest
 
-from claimstream.claims.figures import allows, are_the_same, overlaps
+from claimstream.claims.figures import allows, are_the_same, could_both_hold, overlaps
 from claimstream.text.quantities import load_quantity_finder
 
 
@@ -20,6 +20,14 @@ def read():
         ("more than 40%", "30%", False),
         ("37 million people", "36,991,981 people", True),
         ("100 jobs", "140 jobs", False),
+        ("a trillion dollars", "$551 billion", False),
+        ("a million births", "591,072 births", False),
+        ("a million births", "1,400,000 births", False),
+        ("a million births", "1,030,000 births", True),
+        ("2%", "2.4%", True),
+        ("4.0%", "4.2%", False),
+        ("under 4%", "4.3%", False),
+        ("nearly 20%", "21.5%", False),
         ("one in five", "20%", True),
         ("3 percentage points", "3%", False),
         ("$5 million", "£5 million", False),
@@ -28,6 +36,14 @@ def read():
 )
 def test_tolerance_follows_the_speaker(read, stated, actual, is_fair):
     assert allows(*read(stated, actual)) is is_fair
+
+
+def test_a_loose_rounding_is_neither_fair_nor_false(read):
+    assert not allows(*read("2 million people", "2,300,000 people"))
+    assert could_both_hold(*read("2 million people", "2,300,000 people"))
+    assert not could_both_hold(*read("a million births", "591,072 births"))
+    assert not could_both_hold(*read("3 goals", "4 goals"))
+    assert not could_both_hold(*read("10 goals", "11 goals"))
 
 
 def test_a_rating_passes_only_to_the_same_figure(read):

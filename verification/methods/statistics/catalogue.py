@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ....evidence.statistics.places import known_places
-from ....evidence.statistics.series import SeriesStore
+from ....evidence.statistics.series import Heading
+from ...dependencies import Dependencies
 from .lexicon import Spellings
 from .measures import Measure, measures_of, naming_of, offered_terms
 from .sentence import words_of
@@ -21,10 +22,15 @@ class Loaded(NamedTuple):
 class Catalogue:
     """Of one revision of the index."""
 
-    def __init__(self, store: SeriesStore) -> None:
-        self._store = store
-        self._required = {heading.key: naming_of(heading).required for heading in store.headings()}
+    def __init__(self, dependencies: Dependencies, headings: Iterable[Heading]) -> None:
+        self._store = dependencies.index.series
+        self._required = {heading.key: naming_of(heading).required for heading in headings}
         self._load = lru_cache(_LOADED_SERIES)(self._read)
+
+    def may_speak_to(self, text: str) -> bool:
+        """Generously, and without loading any figures."""
+        offered = offered_terms(words_of(text)) if self._required else set()
+        return any(required <= offered for required in self._required.values())
 
     def named_in(self, text: str) -> Iterable[Loaded]:
         if not self._required:

@@ -9,7 +9,6 @@ from .assertions import Gap
 from .tolerance import Fit, fit
 from .units import Unit
 
-_VAGUENESS = 0.08
 _MARGIN = 0.15
 _LAST_DIGIT = 0.1  # of rates and lifespans as they are published
 
@@ -78,8 +77,7 @@ def _multiple(gap: Gap, figure: Quantity, ratio: Span) -> Fit:
         figure, value = figure.model_copy(update={"value": 1 / value}), 1 / value
     elif gap.sense > 0 and value < 1:
         return "close"
-    is_whole = figure.precision is None or figure.precision >= 1
-    found = _fit(figure, 1.0, ratio, 0.1 * value * (is_whole and figure.bound in (None, "about")))
+    found = _fit(figure, 1.0, ratio)
     # What has tripled has doubled too, and "two times higher" may mean three times as high.
     is_understated = value < ratio.value < (2 * value if gap.is_change else value + 1.2 * abs(gap.sense))
     return "close" if found == "far" and is_understated else found
@@ -89,5 +87,5 @@ def _fit(figure: Quantity, worth: float, span: Span, revision: float = 0.0) -> F
     margin = _MARGIN * abs(span.value)
     plausibly = min(span.low, span.value - margin), max(span.high, span.value + margin)
     revision = max(revision, 0.02 * abs(span.value))
-    found = fit(figure, worth, span.value, plausibly, revision=revision, vagueness=_VAGUENESS)
+    found = fit(figure, worth, span.value, plausibly, revision=revision)
     return "close" if found == "agrees" and span.value < 0 else found

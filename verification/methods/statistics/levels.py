@@ -44,8 +44,8 @@ def _fit(level: Level, measure: Measure, reading: Observation, worth: float) -> 
         high *= _DEAREST_US_DOLLAR
     revisions = {"percent": max(0.11, 0.015 * size), "duration": 0.003 * size}
     revision = revisions.get(unit.kind, (0.01 if measure.is_estimate else 0.005) * size)
-    vagueness = 0.015 if unit.kind == "duration" else 0.05
-    found = fit(figure, worth, reading.value, (low, high), revision=revision, vagueness=vagueness)
+    narrowing = 0.25 if unit.kind == "duration" else 1.0
+    found = fit(figure, worth, reading.value, (low, high), revision=revision, narrowing=narrowing)
     said = abs((figure.value or 0.0) * worth)
     if unit.kind != "percent" and not size / _ANOTHER_THING <= said <= size * _ANOTHER_THING:
         return None

@@ -1,10 +1,8 @@
 """Verdicts from statistics: the figure is looked up in a table, and the arithmetic is shown."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ....claims.stance import Stance, stance_of
 from ....evidence.statistics.search import cited
 from ....evidence.statistics.series import Heading
 from ....schemas import Claim, Label
@@ -26,11 +24,6 @@ _OPENINGS = {
 _MAX_OTHER_WORDS = 2  # more could make another claim, which the table does not support
 _CONFIRMED = 0.9
 _MAX_CELLS = 30
-_OFFICE_SAYS = re.compile(
-    r"\b(?:world bank|imf|ons|bls|eurostat|ilo|un|oecd|statistics(?: \w+)?|labou?r department|census bureau)"
-    r" (?:says|said)\b",
-    re.IGNORECASE,
-)
 
 
 class Statistics:
@@ -44,13 +37,13 @@ class Statistics:
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
         revision = self._index.revision()
         if self._catalogue is None or self._catalogue[0] != revision:
-            self._catalogue = revision, Catalogue(self._index.series)
+            self._catalogue = revision, Catalogue(self._dependencies, self._index.series.headings())
         return [_finding(case.claim, self._catalogue[1], self._dependencies) for case in cases]
 
 
 def _finding(claim: Claim, catalogue: Catalogue, dependencies: Dependencies) -> Finding | None:
     checks, unread = check_claim(claim, catalogue)
-    if not any(each.outcome for each in checks) or not _is_asserted(claim):
+    if not any(each.outcome for each in checks):
         return None
     checks = [
         each if _is_confirmed(claim, each, dependencies) else each._replace(outcome=None) for each in checks
@@ -76,15 +69,6 @@ def _is_confirmed(claim: Claim, checked: Checked, dependencies: Dependencies) ->
         dependencies.entailment.infer([(normalise(claim.text), checked.to_confirm)])[0].entailment
         >= _CONFIRMED
     )
-
-
-def _is_asserted(claim: Claim) -> bool:
-    """To cite a statistical office is to assert what it says."""
-    texts = {"text": claim.text, "context": claim.context}
-    citing = claim.model_copy(
-        update={name: text and _OFFICE_SAYS.sub("data shows", text) for name, text in texts.items()}
-    )
-    return stance_of(citing) is Stance.ASSERTS
 
 
 def _explained(label: Label, checks: Sequence[Checked]) -> Finding:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from ....claims.figures import meant, stretched
 from ....evidence.statistics.places import known_places, members
 from ....schemas import Quantity
 from ....schemas.calculations import Cell
@@ -62,34 +63,18 @@ def fit(
     plausibly: tuple[float, float],
     *,
     revision: float,
-    vagueness: float = 0.05,
+    narrowing: float = 1.0,
 ) -> Fit:
-    """`worth` turns the figure into the unit of `actual`. `vagueness` is what "about" covers, as a share."""
-    low, high = (figure.value or 0.0) * worth, (figure.upper or figure.value or 0.0) * worth
-    size, digit = abs(high), (figure.precision or 0.0) * worth / 2
-    rounding = _rounding(figure) * worth if figure.precision else 0.1 * size
-    near = max(digit, min(rounding, vagueness * size), revision, 0.0 if figure.precision else 0.07 * size)
-    reach = max(near, min(rounding, 3 * vagueness * size))
-    if figure.bound in ("about", "nearly"):
-        near, reach = max(near, vagueness * size), max(reach, 2.4 * vagueness * size)
-    agreeing, reached = (low - near, high + near), (low - reach, high + reach)
-    if figure.bound == "nearly":
-        agreeing = (low - max(near, 2 * vagueness * size), high + revision)
-    elif figure.bound in ("more_than", "at_least"):
-        agreeing, reached = (low - revision / 4, math.inf), (low - revision, math.inf)
-    elif figure.bound in ("less_than", "at_most"):
-        agreeing, reached = (-math.inf, high + revision / 4), (-math.inf, high + revision)
-    if agreeing[0] - 1e-9 <= actual <= agreeing[1] + 1e-9:
+    """`worth` turns the figure into the unit of `actual`, which a `revision` may have moved since."""
+    worth /= 100 if figure.kind == "fraction" else 1
+    low, high = (worth * each for each in meant(figure, narrowing))
+    said = worth * (100 if figure.kind == "fraction" else 1) * (figure.value or 0.0)
+    allowance = revision / 4 if math.isinf(high - low) else revision
+    if min(low, said - allowance) - 1e-9 <= actual <= max(high, said + allowance) + 1e-9:
         return "agrees"
-    return "far" if plausibly[1] < reached[0] or reached[1] < plausibly[0] else "close"
-
-
-def _rounding(figure: Quantity) -> float:
-    """Half of the last digit that is not a zero: 200 million may be a rounded 228."""
-    step, value = figure.precision or 0.0, abs(figure.upper or figure.value or 0.0)
-    while value and step >= 1 and math.isclose(value / (step * 10), round(value / (step * 10))):
-        step *= 10
-    return step / 2
+    low, high = (worth * each for each in stretched(figure, narrowing))
+    is_far = plausibly[1] < min(low, said - revision) or max(high, said + revision) < plausibly[0]
+    return "far" if is_far else "close"
 
 
 def settled(outcomes: list[Outcome]) -> Outcome | None:
