@@ -45,8 +45,8 @@ def problem(python: str, name: str, machine: str, version: str) -> str:
             return ""
     return (
         "claimstream needs Linux with glibc 2.28 or later on x86-64 or ARM64, or macOS 14 or later on Apple "
-        f"silicon, and this is {name} on {machine} ({version or 'no glibc'}). Use WSL 2 on Windows, and Docker "
-        "elsewhere: see docs/platforms.md. To try anyway, run: make ANY_SYSTEM=1"
+        f"silicon, and this is {name} on {machine} ({version or 'no glibc'}). Use WSL 2 on Windows, and "
+        "Docker elsewhere: see docs/platforms.md. To try anyway, run: make ANY_SYSTEM=1"
     )
 
 

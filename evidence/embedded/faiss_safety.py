@@ -14,7 +14,7 @@ def may_load_faiss() -> bool:
     if sys.platform != "darwin" or find_spec("torch") is None:
         return True
     log.warning(
-        "The evidence index is large, and on macOS faiss cannot run beside PyTorch, so every vector is compared. "
-        "That is slower and takes more memory. To avoid it, use a search server or uninstall PyTorch."
+        "The evidence index is large, and on macOS faiss cannot run beside PyTorch, so every vector is "
+        "compared. That is slower and takes more memory. To avoid it, use a search server or remove PyTorch."
     )
     return False

@@ -78,8 +78,8 @@ class Mastodon(Source):
             if not self._shows_timeline():  # it does to a user whose role may view the feeds
                 instead = "" if self._tag else f"a hashtag, as in mastodon:{self.server}#news, or "
                 raise SetupError(
-                    f"{self.name} has turned its {feed} off, and would send no posts. Follow {instead}another "
-                    "server, or ask its admins for the permission to view live feeds."
+                    f"{self.name} has turned its {feed} off, and would send no posts. Follow {instead}"
+                    "another server, or ask its admins for the permission to view live feeds."
                 )
         elif turned_off and turned_off != self._turned_off:
             log.warning(
