@@ -18,6 +18,19 @@ _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 _PICTURES_AND_CONTROLS = frozenset({"So", "Sk", "Cf", "Co", "Cs", "Cn", "Mn", "Me"})
 _NOT_PLAIN = re.compile(r"[^\w\s.,'°]")
 _LONGEST_REMEMBERED = 1_000
+_MOST_MARKS = 30  # on one letter, as in Unicode's stream-safe format
+_MARKS = frozenset({"Mn", "Mc", "Me", "Lm"})
+_MAY_BE_MARKS = re.compile(rf"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){{{_MOST_MARKS + 1},}}")
+
+
+def with_few_marks(text: str) -> str:
+    """Call before `unicodedata.normalize`, which takes quadratic time over a pile of combining marks."""
+
+    def thinned(run: re.Match[str]) -> str:
+        rest = run[0][_MOST_MARKS:]
+        return run[0][:_MOST_MARKS] + "".join(c for c in rest if unicodedata.category(c) not in _MARKS)
+
+    return text if text.isascii() else _MAY_BE_MARKS.sub(thinned, text)
 
 
 def normalise(text: str) -> str:
@@ -28,7 +41,7 @@ def normalise(text: str) -> str:
 def _normalised(text: str) -> str:
     text = _ESCAPED.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", html.unescape(text))
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+        text = unicodedata.normalize("NFKC", with_few_marks(text)).translate(_TYPOGRAPHY)
         text = _NOT_PLAIN.sub(_unless_a_picture, text)
     text = _HANDLES.sub(HANDLE, _LINK.sub(" ", _COLOUR_CODE.sub("", text)))
     text = _HASHTAG.sub(lambda tag: " " + _WORD_BREAK.sub(" ", tag[1]), text)

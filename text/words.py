@@ -8,6 +8,7 @@ from functools import lru_cache
 import tantivy
 
 from ..schemas import Evidence
+from .normalise import with_few_marks
 
 VERSION = 1  # of the terms that a text gives; stored terms of another version must be made again
 MAX_QUERY_TERMS = 256
@@ -29,8 +30,9 @@ _TAG = re.compile(r"[#@]\w+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ACCENT_OR_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_DOTTED_LETTER = re.compile(r"\.[a-z]\.")
 _CLITIC = re.compile(r"\b(?:ca|wo|ai)n['’]t\b|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _WORD = re.compile(r"\d+\.\d+|[^\W_]+")
 
 _thread = threading.local()  # an analyser keeps state between calls
@@ -48,11 +50,14 @@ def _recent_terms(text: str) -> tuple[str, ...]:
 
 
 def _terms(text: str) -> list[str]:
-    text = _TAG.sub(lambda tag: _HUMP.sub(" ", tag[0]), _LINK.sub(" ", text))
+    if "/" in text or "www." in text.lower():  # these tests are far quicker than the patterns
+        text = _LINK.sub(" ", text)
+    if "#" in text or "@" in text:
+        text = _TAG.sub(lambda tag: _HUMP.sub(" ", tag[0]), text)
     if not text.isascii():
-        text = _ACCENT_OR_INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
+        text = _ACCENT_OR_INVISIBLE.sub("", unicodedata.normalize("NFKD", with_few_marks(text)))
     text = text.casefold()
-    if text.count(".") > 1:
+    if _DOTTED_LETTER.search(text):
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text)
     if "'" in text or "’" in text:
         text = _CLITIC.sub("", text)

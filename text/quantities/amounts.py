@@ -1,5 +1,6 @@
 """Amounts: a number or a range, with its currency or unit."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -9,7 +10,7 @@ from .candidate import Candidate
 from .names import is_label
 from .numbers import NUMBER_WORDS, SCALES, Number, is_digits, read_number
 from .tokens import Tokens, words
-from .units import CURRENCY_SIGNS, Unit, read_unit
+from .units import CURRENCY_SIGNS, OTHER_CODES, Unit, is_currency_code, read_unit
 
 _VAGUE = words("dozens hundreds thousands lakhs millions crores billions trillions tens")
 _VAGUE_TIMES = {"decades": "decade", "centuries": "century"}
@@ -128,6 +129,8 @@ def _letters_are_currency(tokens: Tokens, at: int, number: Number) -> bool:
     """N5bn is naira and R350 rand, but N95 is a mask."""
     if tokens.glued(at) and tokens[at - 1].isalnum():
         return False
+    if tokens[at] in OTHER_CODES and not is_currency_code(tokens, at, at + 1, number.stop):
+        return False
     if len(tokens[at]) > 1 or tokens[at + 1] in ("$", "."):
         return is_digits(tokens[number.stop - 1]) or number.scale > 1
     is_rate = tokens[number.stop] == "per" or (
@@ -157,8 +160,10 @@ def _read_pair(tokens: Tokens, low: _Amount) -> Candidate | None:
     move = link == "to" and before == "from" and not tokens.near(low.first, _OF_RANGES, 4)
     unit = high.unit if low.unit == _COUNT else low.unit
     number, scale = low.number, high.number.scale
-    if number.scale == 1 and number.value * scale < high.number.value * (20 if move else 1):
+    if number.scale == 1 < scale and number.value * scale < high.number.value * (20 if move else 1):
         number = Number(number.value * scale, number.stop, number.precision and number.precision * scale)
+    elif not move and (step := _shared_thousands(tokens, low, high, link)):
+        number = Number(number.value * step, number.stop, number.precision and number.precision * step)
     if move:
         return low._replace(number=number, unit=unit).reading()
     if number.value >= high.number.value or (link == "or" and high.number.value > 2 * number.value):
@@ -168,6 +173,22 @@ def _read_pair(tokens: Tokens, low: _Amount) -> Candidate | None:
     reading = _Amount(low.first - (before == "between"), high.stop, number, unit).reading()
     reading.upper = high.number.value * unit.worth
     return reading
+
+
+def _shared_thousands(tokens: Tokens, low: _Amount, high: _Amount, link: str) -> int | None:
+    """In "$2-3,000" the low end leaves out its thousands. In "$2-$3,000" and "1 to 10,000" it does not."""
+    written = tokens[high.first]
+    if (
+        low.number.scale > 1
+        or high.number.scale > 1
+        or not re.fullmatch(r"\d{1,3}(?:,\d00)(?:,000)*", written)
+    ):
+        return None
+    step: int = 1000 ** written.count(",")
+    widest = 5 if link == "-" else 2
+    return (
+        step if 0 < low.number.value * step < high.number.value <= low.number.value * step * widest else None
+    )
 
 
 def _read_unnumbered(tokens: Tokens, at: int) -> Candidate | None:

@@ -13,6 +13,19 @@ class Unit(NamedTuple):
     worth: Decimal = Decimal(1)
 
 
+# The rest of ISO 4217's currencies in use, and some lately replaced. The second list are words or names too.
+_PLAIN_CODES = words(
+    """aed afn aoa ars awg azn bbd bgn bhd bif bmd bnd bwp byn bzd cdf clp cve czk djf dkk dzd egp etb fjd fkp
+    gmd gnf gtq gyd hnl hrk htg huf ils iqd isk jmd jod khr kmf kpw kwd kyd kzt lkr lrd lsl lyd mdl mga
+    mkd mmk mnt mru mur mvr mwk mxn mzn nok omr pgk pln pyg qar rsd rwf sbd scr sdg sek shp sle srd
+    ssp stn syp szl thb tjs tmt tnd ttd twd tzs ugx uyu uzs ves vnd vuv wst xaf xcd xof xpf yer zmw zwg zwl"""
+)
+_CODES_LIKE_WORDS = words(
+    """all amd ang bam bob bsd btn cop crc cup dop ern gel gip irr kgs lak lbp mad mop nad nio npr pab pen ron
+    rub sar sos top try"""
+)
+OTHER_CODES = _PLAIN_CODES | _CODES_LIKE_WORDS
+
 CURRENCY_SIGNS: Phrases[str] = Phrases(
     {
         "USD": "$, us$, u.s.$, usd, usd$, $us",
@@ -41,8 +54,13 @@ CURRENCY_SIGNS: Phrases[str] = Phrases(
         "UAH": "₴, uah",
         "KRW": "₩, krw",
         "TRY": "₺",
-        "ILS": "₪",
+        "ILS": "₪, ils",
+        "TWD": "nt$, twd",
+        "MXN": "mx$, mxn",
+        "VND": "₫, vnd",
+        "THB": "฿, thb",
     }
+    | {code.upper(): code for code in OTHER_CODES - {"ils", "twd", "mxn", "vnd", "thb"}}
 )
 
 _CURRENCY_NAMES: dict[str | None, str] = {
@@ -58,6 +76,9 @@ _CURRENCY_NAMES: dict[str | None, str] = {
     "JPY": "yen, jpy",
     "CNY": "yuan, renminbi, rmb, cny",
     "CHF": "swiss francs, chf",
+    "SEK": "swedish kronor, swedish krona",
+    "NOK": "norwegian kroner, norwegian krone",
+    "DKK": "danish kroner, danish krone",
     "NGN": "naira",
     "ZAR": "rand, rands",
     "KES": "kenyan shillings",
@@ -75,6 +96,8 @@ _CURRENCY_NAMES: dict[str | None, str] = {
     "ILS": "shekel, shekels",
     None: "peso, pesos, shilling, shillings, francs, dinars, dirhams, riyals, lira, kroner, kronor",
 }
+for _code in _PLAIN_CODES:
+    _CURRENCY_NAMES[_code.upper()] = ", ".join(filter(None, (_CURRENCY_NAMES.get(_code.upper()), _code)))
 _DURATIONS = {
     "second": "second, seconds, sec, secs",
     "minute": "minute, minutes, min, mins",
@@ -184,10 +207,20 @@ def read_unit(tokens: Tokens, at: int) -> tuple[Unit, int] | None:
         (word in ("point", "points", "pts") and not _are_percentage_points(tokens, at))
         or (word in ("c", "f") and not tokens.near(at, _OF_HEAT, 12))
         or (word in ("p", "h", "l", "t", "c", "f", "pc", "tb", "ha", "gm") and not tokens.glued(at))
+        or (word in _PLAIN_CODES and not tokens.written(at).isupper())
         or (word in CURRENCY_SIGNS.first_words and after[:1].isdigit())  # the next figure's sign
         or (word == "second" and not tokens.hyphen(at - 1) and after.isalpha())
     )
     return None if doubtful else found
+
+
+def is_currency_code(tokens: Tokens, at: int, first: int, stop: int) -> bool:
+    """Whether one of OTHER_CODES is a currency before this number: COP5bn is pesos, and COP26 a summit."""
+    if not tokens.written(at).isupper():
+        return False
+    is_large = stop > first + 1 or "," in tokens[first]
+    stands_out = tokens.glued(first) or (tokens.capitals_mark_names and tokens[at] not in ("all", "top"))
+    return tokens[at] in _PLAIN_CODES or (is_large and stands_out)
 
 
 def _are_percentage_points(tokens: Tokens, at: int) -> bool:
