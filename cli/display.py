@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ..evidence.sites import link_host
 from ..schemas import Evidence, Label, Receipt, Verdict
+from ..schemas.posts import PART_NAMES
 from .terminal import safe
 
 COLOURS: dict[Label, str] = {
@@ -77,6 +78,8 @@ def _heading(verdict: Verdict) -> Text:
         has_time = verdict.posted_at.hour or verdict.posted_at.minute
         when = verdict.posted_at.strftime("%Y-%m-%d %H:%M UTC" if has_time else "%Y-%m-%d")
     who = verdict.speaker or verdict.author
+    if verdict.part:
+        who = f"{who or 'unknown'} ({PART_NAMES[verdict.part]})"
     if verdict.review:
         how = f"reviewed by {verdict.review.reviewer}"
     elif verdict.verdict == "unverified":

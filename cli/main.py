@@ -18,6 +18,7 @@ from .demo import demo
 from .doctor import doctor
 from .export import export
 from .feedback import feedback
+from .inspect import inspect
 from .kibana import kibana
 from .narratives import narratives
 from .options import EXIT_COULD_NOT_RUN, Home
@@ -112,6 +113,7 @@ def _root(
 # Commands, in the order that the help lists them
 app.command()(demo)
 app.command()(watch)
+app.command()(inspect)
 app.command()(check)
 app.command()(serve)
 app.add_typer(accounts.app, name="accounts")

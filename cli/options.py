@@ -57,6 +57,21 @@ Place = Annotated[
 Speaker = Annotated[
     str | None, typer.Option("--speaker", metavar="NAME", help="Who said it, if the input doesn't say.")
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="PART=FIELD",
+        help="Where a table or JSON has a post's text, id, author, date, url and so on, "
+        "as in text=data.body. Repeatable.",
+    ),
+]
+MetricsPort = Annotated[
+    int | None,
+    typer.Option(
+        "--metrics-port", metavar="PORT", help="Serve the age of each live source's last event at /metrics."
+    ),
+]
 InputNames = Annotated[
     list[str],
     typer.Argument(

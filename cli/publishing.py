@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from ..inputs.inspection import split_skipped
 from ..schemas import DeadLetter, Topic
 from ..streams.kafka.connection import topic_name
 from ..streams.kafka.publisher import Publisher
 from ..streams.settings import Settings
 from .options import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED, EXIT_REJECTED
-from .reading import InputReader, note_rejection
+from .reading import InputReader, note_passed_over, note_rejection
 from .terminal import counted, note, safe
 
 
@@ -31,8 +32,9 @@ def publish_inputs(reading: InputReader, settings: Settings) -> int:
         return EXIT_COULD_NOT_RUN
 
     note(f"Published {counted(sent.posts, 'post')} to {topic_name(settings, Topic.POSTS)}.")
-    if reading.skipped:
-        note("Skipped: " + ", ".join(f"{safe(kind)} {count:,}" for kind, count in reading.skipped.items()))
+    if skipped := split_skipped(reading.skipped)[1]:
+        note("Skipped: " + ", ".join(f"{safe(kind)} {count:,}" for kind, count in skipped.items()))
+    note_passed_over(reading.skipped)
     if sent.rejected:
         letters = topic_name(settings, Topic.DEAD_LETTERS)
         note(f"Rejected {counted(sent.rejected, 'record')}, now on {letters}.")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, islice
 
+from ..inputs.inspection import split_skipped
+from ..inputs.row_numbers import StoredVerdicts, kept_apart
 from ..inputs.sources.inputs import Inputs, Items, is_live
 from ..schemas import DeadLetter, SetupError
 from .progress import Bar, progress_bar
@@ -14,7 +16,8 @@ _ITEMS_A_TURN = 1_000
 
 
 class InputReader:
-    def __init__(self, names: Sequence[str], opener: Inputs) -> None:
+    def __init__(self, names: Sequence[str], opener: Inputs, stored: StoredVerdicts | None = None) -> None:
+        self._stored = stored
         self.asked = len(names)
         self.failed = 0
         self.skipped: Counter[str] = Counter()  # events that are not posts, by kind
@@ -43,7 +46,8 @@ class InputReader:
 
     def _read(self, name: str, bar: Bar) -> Items:
         try:
-            yield from self._opener.read(name, bar.reader(), lambda kind: self.skipped.update([kind]))
+            items = self._opener.read(name, bar.reader(), lambda kind: self.skipped.update([kind]))
+            yield from kept_apart(items, name, self._opener.settings.home, self._stored)
         except SetupError as error:
             self._give_up(error)
 
@@ -54,6 +58,12 @@ class InputReader:
 
 def note_rejection(letter: DeadLetter) -> None:
     note(f"Rejected {safe(letter.where)}: {safe(letter.cause)}")
+
+
+def note_passed_over(skipped: Counter[str]) -> None:
+    if fields := split_skipped(skipped)[0]:
+        counts = ", ".join(f"{count:,} in {safe(field)}" for field, count in islice(fields.items(), 8))
+        note(f"  Text passed over: {counts}. See `claimstream inspect` and --column.")
 
 
 def in_turns(sources: Sequence[Items]) -> Items:

@@ -6,6 +6,7 @@ import typer
 
 from .options import (
     Accounts,
+    Columns,
     Date,
     Device,
     Follow,
@@ -15,6 +16,7 @@ from .options import (
     Json,
     Keywords,
     Languages,
+    MetricsPort,
     Place,
     Speaker,
     moment,
@@ -36,19 +38,22 @@ def watch(
     place: Place = None,
     speaker: Speaker = None,
     device: Device = None,
+    columns: Columns = None,
+    metrics_port: MetricsPort = None,
     home: Home = None,
 ) -> None:
     """Flag and verify the claims in files or live sources."""
-    from ..inputs.readers import Defaults
+    from ..inputs.readers import Defaults, parse_columns
     from ..inputs.sources.filters import Filters
     from ..inputs.sources.inputs import Inputs
     from ..streams.monitor import Monitor
     from .reading import InputReader
     from .watching import watch_inputs
 
-    defaults = Defaults(date=moment(date, "--date"), place=place, speaker=speaker)
+    defaults = Defaults(moment(date, "--date"), place, speaker, parse_columns(columns or ()))
     filters = Filters(keywords or (), accounts or (), languages or ())
-    with Monitor(home, device=device) as monitor:
+    with Monitor(home, device=device, source_metrics_port=metrics_port) as monitor:
         opener = Inputs(monitor.resources.settings, "watch", defaults, filters, follow, from_now)
-        code = watch_inputs(InputReader(inputs, opener), monitor, as_json=as_json, with_dropped=with_dropped)
+        reading = InputReader(inputs, opener, lambda keys: monitor.resources.store.verdicts_of(keys))
+        code = watch_inputs(reading, monitor, as_json=as_json, with_dropped=with_dropped)
     raise typer.Exit(code)

@@ -2,14 +2,16 @@
 
 import sys
 import time
+from collections import Counter
 
+from ..inputs.inspection import split_skipped
 from ..schemas import DeadLetter, Receipt, Verdict
 from ..streams.monitor import Monitor
 from .check import warn_if_no_evidence
 from .display import show_dropped, show_verdict
 from .funnel_view import show_funnel
 from .options import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED, EXIT_REJECTED
-from .reading import InputReader, note_rejection
+from .reading import InputReader, note_passed_over, note_rejection
 from .terminal import console, counted, note, print_json
 
 
@@ -27,7 +29,10 @@ def watch_inputs(reading: InputReader, monitor: Monitor, *, as_json: bool, with_
         note("\nStopped. Every verdict shown is stored, and running again duplicates none.")
     if reading.all_failed and not funnel.posts:
         return EXIT_COULD_NOT_RUN
-    show_funnel(console(stderr=True), funnel, reading.skipped, time.monotonic() - started)
+    show_funnel(
+        console(stderr=True), funnel, Counter(split_skipped(reading.skipped)[1]), time.monotonic() - started
+    )
+    note_passed_over(reading.skipped)
     if reading.failed:
         note(f"  Could not read {counted(reading.failed, 'input')} of {reading.asked}.")
     if not has_evidence and funnel.judged:

@@ -8,8 +8,11 @@ from .base import Record, Timestamp, Value
 
 MAX_POST_CHARS = 50_000
 MAX_FIELD_CHARS = 2_000
+MAX_ATTACHMENTS = 8
 
 ShortText = Annotated[str, Field(max_length=MAX_FIELD_CHARS)]
+Part = Literal["image", "link", "quote"]
+PART_NAMES = {"image": "image description", "link": "link card", "quote": "quoted post"}
 
 
 def account_key(source: str, author_id: str) -> str:
@@ -19,7 +22,7 @@ def account_key(source: str, author_id: str) -> str:
 class Origin(Value):
     """Who said it, where and when. A claim and its verdict keep their post's."""
 
-    source: ShortText = Field("post", description="x, bluesky, mastodon, transcript, text or post")
+    source: ShortText = Field("post", description="The platform or export, or else transcript, text or post")
     author: ShortText | None = None
     author_id: ShortText | None = Field(None, description="The account's lasting id at its source")
     url: ShortText | None = None
@@ -33,6 +36,9 @@ class Origin(Value):
     other_speakers: tuple[ShortText, ...] = Field(
         (), max_length=8, description="In a transcript, who else has spoken so far: the most talkative first"
     )
+    part: Part | None = Field(
+        None, description="Set for words from a post's image, its link card, or the post that it quotes"
+    )
     received_at: Timestamp | None = Field(None, description="When the post entered the cascade")
 
     @property
@@ -41,6 +47,17 @@ class Origin(Value):
 
     def origin(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Origin.model_fields}
+
+
+class Attachment(Value):
+    """Words that come with a post. The author, link and date are those of a quoted post, where known."""
+
+    part: Part
+    text: str = Field(max_length=MAX_POST_CHARS)
+    author: ShortText | None = None
+    author_id: ShortText | None = None
+    url: ShortText | None = None
+    posted_at: Timestamp | None = None
 
 
 class Post(Origin, Record):
@@ -53,6 +70,8 @@ class Post(Origin, Record):
     event: Literal["create", "edit", "delete"] = "create"
     version: int = Field(1, ge=1, lt=2**62, description="Greater with each edit")
     text: str = Field("", max_length=MAX_POST_CHARS)
+    attachments: tuple[Attachment, ...] = Field((), max_length=MAX_ATTACHMENTS)
+    reply_to: ShortText | None = Field(None, description="The id of the post that it answers")
     lang: ShortText | None = Field(None, description="The language that the source declares; only a hint")
     previous: ShortText | None = Field(None, description="In a transcript, the sentence before")
     whole_account: bool = Field(
@@ -67,7 +86,30 @@ class Post(Origin, Record):
             self.__dict__["key"] = self.account_key
         elif not self.key:
             self.__dict__["key"] = f"{self.source}:{self.id}"
+        if sum(len(each.text) for each in self.attachments) > MAX_POST_CHARS:
+            raise ValueError(f"the attachments may have {MAX_POST_CHARS:,} characters in all")
         return self
+
+    @property
+    def all_text(self) -> str:
+        return "\n\n".join(filter(None, (self.text, *(each.text for each in self.attachments))))
+
+    def parts(self) -> list[Self]:
+        """The post's own words, and then each attachment as a post with the same key."""
+        found = [self]
+        for each in self.attachments:
+            changes: dict[str, Any] = {
+                "part": each.part,
+                "text": each.text,
+                "attachments": (),
+                "previous": None,
+            }
+            if each.part == "quote":  # someone else's words, even where we do not know whose
+                changes |= dict.fromkeys(("speaker", "parent", "lang", "place"))
+                changes |= each.model_dump(include={"author", "author_id"})
+                changes |= each.model_dump(include={"url", "posted_at"}, exclude_none=True)
+            found.append(self.model_copy(update=changes))
+        return found
 
 
 class Retraction(Record):

@@ -6,9 +6,32 @@ from typing import Any
 from ...files import parse_date
 from ...schemas import BadRecordError, Post
 from ...schemas.base import now
-from .building import Json, Skipped, account_deletion, deletion, dig, make_post, objects, required_id
+from .building import (
+    Json,
+    Skipped,
+    account_deletion,
+    attachment,
+    deletion,
+    dig,
+    make_post,
+    objects,
+    parent_words,
+    quoting,
+    required_id,
+)
+from .fields import paths
 
+_RECORDS = ("record", "value", "commit.record", "payload.record")
+FIELDS = paths(
+    text=" ".join(f"{record}.text" for record in _RECORDS),
+    id="uri commit.rkey payload.rkey",
+    author="author.handle did payload.did",
+    date=" ".join(f"{record}.createdAt" for record in _RECORDS),
+    reply_to=" ".join(f"{record}.reply.parent.uri" for record in _RECORDS),
+    attachments=" ".join(f"{record}.embed+embed" for record in _RECORDS),
+)
 _POSTS = "app.bsky.feed.post"
+_PARENT = "\0parent"  # added to a view, from the feed around it
 _STILL_THERE = ("desynchronized", "throttled")  # inactive, but nobody has withdrawn its posts
 _CLOCK_SKEW = timedelta(minutes=2)
 _TID_ALPHABET = "234567abcdefghijklmnopqrstuvwxyz"
@@ -55,26 +78,60 @@ def event(frame: Json) -> Post | Skipped:
     return _post(uri, dig(commit, "record"), seen_at, version=version)
 
 
-def view(record: Json) -> Post:
+def is_feed_item(record: Json) -> bool:
+    return isinstance(record.get("post"), dict) and is_view(record["post"])
+
+
+def feed_item(record: Json) -> list[Any]:
+    """An item of a feed, or a thread with its replies."""
+    parent = dig(record, "reply", "parent") or dig(record, "parent", "post")
+    return [record["post"] | {_PARENT: parent}, *filter(is_feed_item, objects(record.get("replies")))]
+
+
+def view(record: Json, *, is_quoted: bool = False) -> Post:
     content = record.get("record") or record.get("value")
+    quoted = dig(record, "embed", "record", "record") or dig(record, "embed", "record")
+    quotes = not is_quoted and isinstance(quoted, dict) and is_view(quoted)
     return _post(
-        str(record["uri"]), content, _moment(record.get("indexedAt")), dig(record, "author", "handle")
+        str(record["uri"]),
+        content,
+        _moment(record.get("indexedAt")),
+        dig(record, "author", "handle"),
+        quote=quoting(lambda: view(quoted, is_quoted=True)) if quotes else None,
+        parent=parent_words(dig(record, _PARENT, "record", "text")),
     )
 
 
-def _post(uri: str, record: Any, seen_at: datetime | None, handle: Any = None, version: int = 1) -> Post:
+def _post(
+    uri: str,
+    record: Any,
+    seen_at: datetime | None,
+    handle: Any = None,
+    version: int = 1,
+    quote: Json | None = None,
+    parent: str | None = None,
+) -> Post:
     if not isinstance(dig(record, "text"), str):
         raise BadRecordError("the Bluesky post has no text")
     did, _, rkey = uri.removeprefix("at://").partition(f"/{_POSTS}/")
     written_at = _moment(record.get("createdAt"))  # whatever the author's client chose to write
     believable = written_at and not (seen_at and written_at - seen_at > _CLOCK_SKEW)
     languages = record.get("langs")
+    media = dig(record, "embed", "media") or record.get("embed")
+    pictures = [media, *objects(dig(media, "images") or dig(media, "items"))]  # a video has its own `alt`
     return make_post(
         source="bluesky",
         id=uri,
         event="edit" if version > 1 else "create",
         version=version,
         text=_with_whole_links(record),
+        attachments=[
+            attachment("image", *(dig(each, "alt") for each in pictures)),
+            attachment("link", dig(media, "external", "title"), dig(media, "external", "description")),
+            quote,
+        ],
+        parent=parent,
+        reply_to=str(dig(record, "reply", "parent", "uri") or "")[:300] or None,
         author=handle or did,
         author_id=did,
         url=f"https://bsky.app/profile/{did}/post/{rkey}",

@@ -9,7 +9,8 @@ from ...files.source import IDLE_SECONDS
 from ...schemas import Post
 from ...text.sentences import split_sentences
 from .building import clean_text
-from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, is_name, parse_clock, without_directions
+from .labels import UNKNOWN, Label, bracketed_label, may_be_a_speaker, name_in, without_label
+from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, parse_clock, without_directions
 
 WORD_TIME = re.compile(rf"<({CLOCK})>")
 # How long a silent pipe may hold back half a sentence.
@@ -26,7 +27,7 @@ _WORDS_WITH_NO_MARK = 60  # after this many, the captions are taken to have no p
 _FEWEST_WORDS = 8
 _SECONDS_A_LETTER = 0.07
 _NEW_TURN = re.compile(r">>+|^[-–] ?(?=[A-Z])")
-_LABEL = re.compile(r"\s*([^:]{1,40}):(?:\s+|$)")
+_LABEL = re.compile(r"\s*([^:]{1,120}):(?:\s+|$)")
 _OPENERS = "and but so now because well when if i we they he she it there i'm we're they're it's that's let's"
 _UNFINISHED = """a an the of to in on at by for from with and or but so that than as is are was were be been
 has have had will would can not no i we they he she my our your their his its very about over under more
@@ -40,7 +41,7 @@ class Cue(NamedTuple):
     start: float | None
     end: float | None
     text: str  # may hold line breaks, and the times of single words as <00:01.500>
-    speaker: str | None = None  # None goes on with the one before
+    speaker: str | None = None  # None goes on with the one before, and UNKNOWN does not
 
 
 class _Word(NamedTuple):
@@ -59,20 +60,23 @@ class CueJoiner:
         self._seen_a_mark = False
         self._words_since_mark = 0
         self._idles = 0
+        self._pauses_are_known = True
 
     def add(self, cue: Cue) -> Iterator[Post]:
         self._idles = 0
-        if cue.speaker is not None and cue.speaker != self._speaker:
+        if cue.speaker is not None and cue.speaker != (self._speaker or UNKNOWN):
             yield from self._turn_to(cue.speaker)
         time, words_are_timed = cue.start, bool(WORD_TIME.search(cue.text))
-        for row, line in enumerate(without_directions(clean_text(cue.text), captions=True).split("\n")):
+        self._pauses_are_known = words_are_timed or cue.end is not None
+        lines = (_with_a_colon(line) for line in clean_text(cue.text).split("\n"))
+        for row, line in enumerate(without_directions("\n".join(lines), captions=True).split("\n")):
             for turn, text in enumerate(_NEW_TURN.split(line.strip())):
                 if turn:
                     yield from self._turn_to(cue.speaker)
-                label = _LABEL.match(text)
-                if label and is_name(label[1]) and self._may_be_a_speaker(label[1], row):
-                    yield from self._turn_to(label[1].strip())
-                    text = text[label.end() :]
+                is_named_already = cue.speaker and not turn and not row
+                if (label := self._label(text, row)) and (label.name or not is_named_already):
+                    yield from self._turn_to(label.name or None)
+                    text = label.rest
                 for index, piece in enumerate(WORD_TIME.split(text)):
                     if index % 2:
                         time = parse_clock(piece)
@@ -91,14 +95,24 @@ class CueJoiner:
         return self._emit_sentences(keep_last=False)
 
     def _turn_to(self, speaker: str | None) -> Iterator[Post]:
-        if speaker is None or speaker != self._speaker:  # some tools name the speaker in every cue
+        if speaker is None or speaker != (
+            self._speaker or UNKNOWN
+        ):  # some tools name the speaker in every cue
             yield from self.finish()
         self._speaker = speaker
 
-    def _may_be_a_speaker(self, label: str, row: int) -> bool:
+    def _label(self, text: str, row: int) -> Label | None:
         """In mid-sentence, only at the start of a cue, and only if its capitals stand out."""
+        if not (found := _LABEL.match(text)):
+            return None
+        written, rest = found[1].strip(), text[found.end() :]
         last = self._words[-1].text if self._words else "."
-        return not last[-1].isalnum() or (row == 0 and not (label.isupper() and last.isupper()))
+        if last[-1].isalnum() and (row or (written.isupper() and last.isupper())):
+            return None
+        if name := name_in(written):
+            return Label(name, None, rest)
+        is_doubtful = may_be_a_speaker(written, rest) and (last[-1] in ".?!" or rest[:1].isupper())
+        return Label(UNKNOWN, None, without_label(written, rest)) if is_doubtful else None
 
     def _sentence_is_over(self) -> bool:
         tail = " ".join(word.text for word in self._words[-2:])
@@ -111,7 +125,7 @@ class CueJoiner:
         if time is not None:
             spoken = time + _SECONDS_A_LETTER * sum(map(len, words))
             self._silent_from = max(spoken, self._silent_from or 0) if pause == 0 else spoken
-        if self._words and self._is_a_break(pause):
+        if self._words and self._is_a_break(pause, words[0]):
             yield from self.finish()
         for text in words:
             self._words.append(_Word(text, time, pause))
@@ -127,15 +141,16 @@ class CueJoiner:
     def _limits(self) -> _Limits:
         return _PUNCTUATED if self._words_since_mark < _WORDS_WITH_NO_MARK else _UNPUNCTUATED
 
-    def _is_a_break(self, pause: float) -> bool:
-        may_stop = len(self._words) > 3 and self._words[-1].text.lower() not in _NEEDS_MORE
+    def _is_a_break(self, pause: float, following: str) -> bool:
+        may_stop = self._pauses_are_known and len(self._words) > 3
+        may_stop = may_stop and not _belong_together(self._words[-1].text, following)
         limits = self._limits() if self._seen_a_mark else _UNPUNCTUATED
         return pause >= (limits if may_stop else _PUNCTUATED).pause_seconds
 
     def _best_cut(self) -> int:
         def merit(index: int) -> float:
             before, after = self._words[index - 1].text.lower(), self._words[index]
-            unfinished = before in _NEEDS_MORE or before[-1].isdigit() or after.text.lower() in _GOES_ON
+            unfinished = _belong_together(before, after.text)
             opens = after.text.lower() in _OPENS_A_CLAUSE
             return min(after.pause, 1.5) + 0.4 * opens + (before[-1] in ",;") - 2 * unfinished + index / 1000
 
@@ -154,3 +169,14 @@ class CueJoiner:
         text = re.sub(r" (?=[.,?!](?: |$))", "", " ".join(word.text for word in words))
         offset = words[0].start
         return self._passages.posts(in_sentence_case(text), self._speaker, offset=offset, lang=self.language)
+
+
+def _belong_together(word: str, following: str) -> bool:
+    return word.lower() in _NEEDS_MORE or word[-1].isdigit() or following.lower() in _GOES_ON
+
+
+def _with_a_colon(line: str) -> str:
+    """Writes "[Ann] Words" as "Ann: Words", before the brackets are dropped as a sound."""
+    if not (label := bracketed_label(re.sub(r"^(?:>>+|[-–]) ?", "", line))):
+        return line
+    return f"{label.name}: {label.rest}" if label.name else f">> {label.rest}"

@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
-from ...files import AmbiguousDateError, as_id, column_name, day_comes_first, parse_date
+from ...files import AmbiguousDateError, as_id, day_comes_first, parse_date
 from ...schemas import BadRecordError, Post
 from ...schemas.posts import account_key
 from . import x
 from .building import (
     DELETED_VERSION,
     Json,
+    Skipped,
     account_deletion,
+    attachment,
     clean_text,
     content_id,
     first,
     make_post,
+    parent_words,
     required_id,
     unescaped,
 )
+from .fields import Fields, field_name, picked
 from .speech import parse_clock
 
 
@@ -43,16 +47,37 @@ OFFSET = _names("offset start_time start start_seconds")
 AUTHOR_ID = _names("author_id user_id_str user_id")
 LANGUAGE = _names("lang language")
 PLACE = _names("place")
-FIELDS = frozenset(TEXT + ID + AUTHOR + SPEAKER + DATE + URL + OFFSET + AUTHOR_ID + LANGUAGE + PLACE)
+FIELDS = {
+    "text": TEXT,
+    "id": ID,
+    "author": AUTHOR,
+    "author_id": AUTHOR_ID,
+    "date": DATE,
+    "url": URL,
+    "speaker": SPEAKER,
+    "place": PLACE,
+    "lang": LANGUAGE,
+    "offset": OFFSET,
+    "parent": _names("parent parent_text in_reply_to_text"),
+    "reply_to": _names(
+        """reply_to reply_to_id parent_id in_reply_to_status_id_str in_reply_to_status_id in_reply_to_tweet_id
+        in_reply_to_id reply_to_message_id"""
+    ),
+    "image_text": _names("image_text alt_text image_description"),
+    "link_text": _names("link_text link_title"),
+    "quoted_text": _names("quoted_text quote_text quoted_tweet_text"),
+    "quoted_author": _names("quoted_author quoted_screen_name quoted_user"),
+}
+HEADINGS = frozenset(TEXT + ID + AUTHOR + SPEAKER + DATE + URL + OFFSET + AUTHOR_ID + LANGUAGE + PLACE)
 
 _X_COLUMNS = frozenset({"tweet_id", "id_str", "retweet_count", "retweets", "tweet_text", "full_text"})
 _SOURCES = ("x", "bluesky", "mastodon", "transcript", "text")
 _CLOCK = re.compile(r"\d{1,3}:\d\d(:\d\d)?([.,]\d+)?")
-_field_name = lru_cache(maxsize=1024)(column_name)
+_LIKE_AN_ID = re.compile(r"[\w.:/@=-]*\w")
 
 
 def with_plain_names(record: Json) -> Json:
-    return {_field_name(str(key)[:100]): value for key, value in record.items()} | record
+    return {field_name(str(key)[:100]): value for key, value in record.items()} | record
 
 
 class Dates:
@@ -73,10 +98,40 @@ class Dates:
             return self._if_ambiguous
 
 
-def post(fields: Json, dates: Dates) -> Post:
+@dataclass
+class Context:
+    """What is known of the input that a record is from."""
+
+    dates: Dates = field(default_factory=Dates)
+    columns: Fields = field(default_factory=dict)  # the user's own choice of fields
+    server: str | None = None  # of Mastodon
+    chat: Json = field(default_factory=dict)  # of Telegram
+
+    def values(self, record: Json, fields: Fields) -> Json:
+        return picked(record, {**fields, **self.columns})
+
+
+def plain_fields(record: Json, columns: Fields) -> Json:
+    """The record under plain names, with the user's choices in place of the usual fields."""
+    fields = with_plain_names(record)
+    if not columns:
+        return fields
+    replaced = {name for part in columns for name in FIELDS[part]}
+    replaced |= {field_name(path) for (joined,) in columns.values() for path in joined.split("+")}
+    return {name: value for name, value in fields.items() if name not in replaced} | picked(record, columns)
+
+
+def exported(source: str, values: Json, context: Context) -> Post | Skipped:
+    """A post from the parts that another tool's record was found to have."""
+    if not any(str(value or "").strip() for part, value in values.items() if part.endswith("text")):
+        return Skipped("without text")
+    return post(values, context.dates, source)
+
+
+def post(fields: Json, dates: Dates, source: str | None = None) -> Post:
     event = str(fields.get("event") or "").lower()
     post_id, text = as_id(first(fields, *ID)), first(fields, *TEXT)
-    source = _source(fields, post_id)
+    source = source or _source(fields, post_id)
     if event == "delete" and fields.get("whole_account") is True:
         return account_deletion(source, required_id(_name(fields, AUTHOR_ID), "account"), None)
     if event == "delete":
@@ -86,19 +141,27 @@ def post(fields: Json, dates: Dates) -> Post:
         return make_post(source=source, id=post_id, key=_key(fields, source), event=event, version=version)
     if text is not None and not isinstance(text, str):
         raise BadRecordError("the text must be a string")
-    if not text or not text.strip():
-        raise BadRecordError('the record has no text; the simplest post is {"id": "1", "text": "..."}')
+    attachments = _attachments(fields)
+    if not (text or "").strip() and not attachments:
+        raise BadRecordError(
+            'the record has no text; the simplest post is {"id": "1", "text": "..."}, '
+            "and --column text=FIELD names another field"
+        )
     posted_at = dates.parse(date_of(fields))
-    text = x.without_retweet_prefix(unescaped(text))
+    text = x.without_retweet_prefix(unescaped(text or ""))
+    parent, reply_to = _answered(fields)
     author, speaker, url = _name(fields, AUTHOR), _name(fields, SPEAKER), _name(fields, URL)
     offset, version = offset_of(fields), _version(fields, event)
     return make_post(
         source=source,
-        id=post_id or content_id(text, author, speaker, url, posted_at, offset),
+        id=post_id or content_id(text or attachments[0]["text"], author, speaker, url, posted_at, offset),
         key=_key(fields, source),
         event="edit" if event in ("edit", "update") or (version > 1 and not event) else "create",
         version=version,
         text=text,
+        attachments=attachments,
+        parent=parent,
+        reply_to=reply_to,
         author=author,
         author_id=_name(fields, AUTHOR_ID),
         speaker=speaker,
@@ -109,6 +172,30 @@ def post(fields: Json, dates: Dates) -> Post:
         place=_name(fields, PLACE),
         previous=_name(fields, ("previous",)),
     )
+
+
+def _attachments(fields: Json) -> list[Json]:
+    image, link, quoted = (
+        unescaped(text) if isinstance(text := first(fields, *FIELDS[part]), str) else None
+        for part in ("image_text", "link_text", "quoted_text")
+    )
+    found = (
+        attachment("image", image),
+        attachment("link", link),
+        attachment("quote", quoted, author=_name(fields, FIELDS["quoted_author"])),
+    )
+    return list(filter(None, found))
+
+
+def _answered(fields: Json) -> tuple[str | None, str | None]:
+    """The words and the id of the post that this one answers. Exports put either under `parent`."""
+    parent, reply_to = first(fields, *FIELDS["parent"]), _name(fields, FIELDS["reply_to"])
+    if isinstance(parent, dict):
+        parent, reply_to = first(parent, *TEXT), reply_to or _name(parent, ID)
+    elif isinstance(parent, int) or (isinstance(parent, str) and _LIKE_AN_ID.fullmatch(parent[:300].strip())):
+        parent, reply_to = None, reply_to or str(parent).strip()
+    words = parent_words(unescaped(parent[:10_000])) if isinstance(parent, str) else None
+    return words, reply_to and reply_to.removesuffix(".0")[:300]
 
 
 def date_of(fields: Json) -> Any:
@@ -161,4 +248,4 @@ def _name(fields: Json, names: tuple[str, ...]) -> str | None:
     value = first(fields, *names)
     if isinstance(value, dict):
         value = first(value, "screen_name", "username", "handle", "full_name", "name")
-    return clean_text(str(value)) or None if isinstance(value, str | int) else None
+    return clean_text(str(value)[:10_000]) or None if isinstance(value, str | int) else None

@@ -7,8 +7,33 @@ from collections.abc import Iterator
 from ...files import Fault, JsonValue, Line, as_id, html_to_text, parse_date, parse_json
 from ...files.lines import Lines
 from ...schemas import BadRecordError, Post
-from .building import Input, Json, Skipped, deletion, dig, make_post, required_id
+from .building import (
+    Input,
+    Json,
+    Skipped,
+    attachment,
+    deletion,
+    dig,
+    make_post,
+    objects,
+    quoting,
+    required_id,
+)
+from .fields import paths
 
+FIELDS = paths(
+    text="reblog spoiler_text+content",
+    id="id",
+    author="account.acct account.username",
+    author_id="account.uri account.url account.id",
+    date="created_at",
+    url="url uri",
+    lang="language",
+    reply_to="in_reply_to_id",
+    image_text="media_attachments.description",
+    link_text="card.title+card.description",
+    quoted_text="quote",
+)
 _EVENT_LINE = re.compile(r"event: ?[a-z_.]+$|:\)$|: ?thump$")
 
 
@@ -33,7 +58,7 @@ def event(frame: Json, server: str | None) -> Post | Skipped:
     return status(record, server)
 
 
-def status(record: Json, server: str | None) -> Post:
+def status(record: Json, server: str | None, *, is_quoted: bool = False) -> Post:
     status_id = required_id(record.get("id"), "status")
     shown = record["reblog"] if isinstance(record.get("reblog"), dict) else record
     content, warning = shown.get("content") or "", shown.get("spoiler_text") or ""
@@ -42,6 +67,10 @@ def status(record: Json, server: str | None) -> Post:
     body = html_to_text(content, skip_classes=frozenset(["quote-inline"] if shown.get("quote") else []))
     edited_at = parse_date(shown.get("edited_at"))
     account = record["account"]
+    quoted = dig(shown, "quote", "quoted_status") or shown.get(
+        "quote"
+    )  # the latter on servers of other makes
+    quotes = not is_quoted and isinstance(quoted, dict) and is_status(quoted)
     return make_post(
         source="mastodon",
         id=status_id,
@@ -49,6 +78,14 @@ def status(record: Json, server: str | None) -> Post:
         event="edit" if edited_at else "create",
         version=round(edited_at.timestamp() * 1000) if edited_at else 1,
         text=f"{warning}\n\n{body}",
+        attachments=[
+            attachment(
+                "image", *(each.get("description") for each in objects(shown.get("media_attachments")))
+            ),
+            attachment("link", dig(shown, "card", "title"), dig(shown, "card", "description")),
+            quoting(lambda: status(dict(quoted or {}), server, is_quoted=True)) if quotes else None,
+        ],
+        reply_to=str(shown.get("in_reply_to_id") or "") or None,
         author=account.get("acct") or account.get("username"),
         author_id=as_id(account.get("uri") or account.get("url") or account.get("id")),
         url=record.get("url") or shown.get("url") or record.get("uri"),

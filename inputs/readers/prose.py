@@ -1,11 +1,12 @@
 """Plain text: one post a line, or one a paragraph where the lines are hard-wrapped."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ...files import Fault, Line
 from ...files.lines import Lines, whole_lines
+from ...text.quantities.grammar import DETERMINERS, PREPOSITIONS
 from .building import Input, Items, unescaped
 from .cues import PATIENCE_IDLES
 from .speech import MAX_PASSAGE_CHARS, SENTENCE_END, Passages
@@ -17,7 +18,7 @@ _LIST_ITEM = re.compile(r"\s*[-*•] ")
 
 def read(file: Input) -> Items:
     passages = Passages("text")
-    for paragraph in paragraphs(whole_lines(file.lines), wrap_width(file.head), _LIST_ITEM.match):
+    for paragraph in paragraphs(whole_lines(file.lines), wrap_width(file.head)):
         if isinstance(paragraph, str):
             yield from passages.posts(unescaped(paragraph))
         else:
@@ -36,15 +37,13 @@ def wrap_width(head: Sequence[Line]) -> int | None:
         return None
     pairs = [(a.text.rstrip(), b.text.strip()) for a, b in pairwise(head) if b.number == a.number + 1]
     wrapped = sum(
-        _is_full(line, following, width) and not _ends_sentence(line) and following[:1].islower()
+        is_full(line, following, width) and not _ends_sentence(line) and following[:1].islower()
         for line, following in pairs
     )
     return width if wrapped and wrapped >= len(pairs) / 4 else None
 
 
-def paragraphs(
-    lines: Lines, width: int | None, opens_paragraph: Callable[[str], object]
-) -> Iterator[str | Fault | None]:
+def paragraphs(lines: Lines, width: int | None) -> Iterator[str | Fault | None]:
     """Each line, or with a `width`, each run of wrapped lines, which keeps its line breaks."""
     held: list[str] = []
     size = idles = 0
@@ -56,14 +55,14 @@ def paragraphs(
             if line is None:
                 over = finished or idles >= PATIENCE_IDLES
             else:
-                runs_on = _is_full(held[-1], text, width) or (not finished and text[:1].islower())
+                runs_on = is_full(held[-1], text, width) or (not finished and text[:1].islower())
                 too_long = size > MAX_PASSAGE_CHARS * (0.5 if finished else 1)
                 in_mid_sentence = held[-1][-1].islower() or held[-1][-1] == ","
                 over = (
                     not text
                     or not runs_on
                     or too_long
-                    or (bool(opens_paragraph(text)) and not in_mid_sentence)
+                    or (bool(_LIST_ITEM.match(text)) and not in_mid_sentence)
                 )
             if over:
                 yield "\n".join(held)
@@ -83,5 +82,10 @@ def _ends_sentence(line: str) -> bool:
     return bool(SENTENCE_END.search(line.rstrip()[-8:]))
 
 
-def _is_full(line: str, following: str, width: int) -> bool:
+def needs_more(line: str) -> bool:
+    """Whether it stops at a comma, or at a word such as "of"."""
+    return line.endswith(",") or line.rpartition(" ")[2] in DETERMINERS | PREPOSITIONS
+
+
+def is_full(line: str, following: str, width: int) -> bool:
     return len(line) + 1 + len(following.partition(" ")[0]) >= 0.8 * width

@@ -1,4 +1,4 @@
-"""What transcripts and captions share: clocks, speakers' names, stage directions and ids."""
+"""What transcripts and captions share: clocks, stage directions and ids."""
 
 import re
 from collections.abc import Iterator
@@ -13,14 +13,6 @@ MAX_SPEAKER_CHARS = 200
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 SENTENCE_END = re.compile(r"[.!?…。！？][\"”’')\]]*\s*\Z")
 
-_LOOKS_LIKE_A_SPEAKER = """breaking update updated watch video live news report study opinion analysis
-exclusive alert urgent just new poll fact facts claim verdict rating false true myth note notes source
-sources photo photos read listen look see reminder warning important correction edit ps psa fyi rt via re
-subject title date time location topic transcript summary example tip quote today tonight tomorrow first
-second third one two three finally again also and but so now well remember here ok okay yes no problem
-result part chapter section step editorial review thread official confirmed developing wow"""
-_NOT_SPEAKERS = frozenset(_LOOKS_LIKE_A_SPEAKER.split())
-_NAME_PARTICLES = frozenset({"of", "the", "de", "del", "da", "van", "von", "der", "bin", "al", "la", "and"})
 _SOUND = re.compile(
     r"\b(?:applau|laugh|cross[ -]?talk|inaudib|unintellig|indiscern|indistinct|cheer|boo(?:s|ing|ed)?\b|music"
     r"|silence|pause|cough|sigh(?:s|ing)?\b|chuckl|stutter|off[- ]mi[ck]|ph\b|sic\b|phonetic|gavel|chant"
@@ -56,15 +48,17 @@ def parse_clock(text: str) -> float | None:
     return round(seconds, 3)
 
 
-def is_name(label: str) -> bool:
-    """Whether the words before a colon could name a speaker."""
-    words = re.sub(r"\([^)]*\)", " ", label).partition(",")[0].split()
-    if not 1 <= len(words) <= 6 or not words[0][0].isupper() or re.search(r"[!?;:/@\"“”]", label):
-        return False
-    plain = [word.lower().strip(".") for word in words if not word.isdigit()]
-    if _NOT_SPEAKERS.issuperset(plain) or plain in (["just", "in"], ["fact", "check"]):
-        return False
-    return all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
+def is_sound(words: str) -> bool:
+    return bool(_SOUND.search(words))
+
+
+def ends_sentence(line: str) -> bool:
+    """Whatever stage direction may follow its last words."""
+    tail = line.rstrip()[-60:]
+    return bool(
+        SENTENCE_END.search(tail)
+        or (tail.endswith((")", "]")) and SENTENCE_END.search(without_directions(tail)))
+    )
 
 
 def without_directions(text: str, *, captions: bool = False) -> str:

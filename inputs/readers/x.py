@@ -7,7 +7,47 @@ from typing import Any
 from ...files import as_id, parse_date, unescape
 from ...schemas import BadRecordError, Post
 from ...schemas.base import now
-from .building import Json, Skipped, account_deletion, deletion, dig, first, make_post, objects, required_id
+from .building import (
+    Json,
+    Skipped,
+    account_deletion,
+    attachment,
+    deletion,
+    dig,
+    first,
+    make_post,
+    objects,
+    parent_words,
+    quoting,
+    required_id,
+)
+from .fields import paths
+
+_ACCOUNT = "core.user_results.result"
+WEB_FIELDS = paths(
+    text="""legacy.retweeted_status_result note_tweet.note_tweet_results.result.text legacy.full_text
+        tweet""",
+    id="rest_id legacy.id_str",
+    author=f"{_ACCOUNT}.core.screen_name {_ACCOUNT}.legacy.screen_name user.screen_name",
+    author_id=f"{_ACCOUNT}.rest_id",
+    date="legacy.created_at",
+    reply_to="legacy.in_reply_to_status_id_str",
+    image_text="legacy.extended_entities.media.ext_alt_text",
+    link_text="card",
+    quoted_text="quoted_status_result",
+)
+FIELDS = paths(
+    text="retweeted_status note_tweet.text note_post.text extended_tweet.full_text full_text text",
+    id="id_str id",
+    author="user.screen_name author.username",
+    author_id="author_id user.id_str",
+    date="created_at",
+    lang="lang",
+    reply_to="in_reply_to_status_id_str",
+    image_text="attachments.media.alt_text extended_entities.media.ext_alt_text",
+    link_text="entities.urls.title+entities.urls.description",
+    quoted_text="quoted_status referenced_tweets referenced_posts",
+)
 
 _V1_NOTICES = frozenset({"limit", "status_withheld", "user_withheld", "disconnect", "scrub_geo", "warning"})
 _POST_FIELDS = frozenset(
@@ -30,6 +70,35 @@ _RETWEET_PREFIX = re.compile(r"\ART @\w+: ")
 
 def is_post(record: Json) -> bool:
     return not _POST_FIELDS.isdisjoint(record) or ("conversation_id" in record and "author_id" in record)
+
+
+def is_from_the_web(record: Json) -> bool:
+    """As x.com sends a post to a browser."""
+    return "full_text" in _object(dig(record, "legacy") or dig(record, "tweet", "legacy"))
+
+
+def _object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _as_v1(result: Any) -> Json:
+    tweet = _object(dig(result, "tweet") or result)  # one with limited visibility is a level deeper
+    legacy, account = _object(tweet.get("legacy")), dig(tweet, "core", "user_results", "result")
+    if not legacy:
+        return {}
+    handle = dig(account, "core", "screen_name") or dig(account, "legacy", "screen_name")
+    card = {
+        str(each.get("key")): dig(each, "value", "string_value")
+        for each in objects(dig(tweet, "card", "legacy", "binding_values"))
+    }
+    return legacy | {
+        "id_str": first(legacy, "id_str") or tweet.get("rest_id"),
+        "user": tweet.get("user") or {"screen_name": handle, "id_str": dig(account, "rest_id")},
+        "note_tweet": dig(tweet, "note_tweet", "note_tweet_results", "result"),
+        "retweeted_status": _as_v1(dig(legacy, "retweeted_status_result", "result")),
+        "quoted_status": _as_v1(dig(tweet, "quoted_status_result", "result")),
+        "entities": {"urls": [card]},
+    }
 
 
 def is_response(record: Json) -> bool:
@@ -57,27 +126,37 @@ def entries(response: Json) -> Iterator[Json]:
     """The posts of a v2 response, each with its author and its original inline, so that it stands alone."""
     includes = response.get("includes")
     users = {str(user.get("id")): user for user in objects(dig(includes, "users"))}
+    media = {str(each.get("media_key")): each for each in objects(dig(includes, "media"))}
     others = {
         str(post.get("id")): post for post in objects(dig(includes, "tweets") or dig(includes, "posts"))
     }
+
+    def inline(post: Json, depth: int = 0) -> Json:
+        keys = dig(post, "attachments", "media_keys")
+        shown = [media[str(key)] for key in keys if str(key) in media] if isinstance(keys, list) else []
+        links = _references(post)[:3] if depth < 2 else []  # a retweet's original may quote another
+        return post | {
+            "author": post.get("author") or users.get(str(post.get("author_id"))),
+            "referenced_tweets": [inline(others.get(str(to.get("id")), {}) | to, depth + 1) for to in links],
+            **({"attachments": {"media": shown}} if shown else {}),
+        }
+
     data = response.get("data") or []
     # A bare {"data": [...]} is how many tools wrap plain posts.
     from_x = isinstance(data, dict) or "includes" in response or dig(response, "meta", "result_count")
     for entry in data if isinstance(data, list) else [data]:
-        if not (from_x and isinstance(entry, dict) and "text" in entry):
-            yield entry
-            continue
-        references = [others.get(str(link.get("id")), {}) | link for link in _references(entry)]
-        author = entry.get("author") or users.get(str(entry.get("author_id")))
-        yield entry | {"author": author, "referenced_tweets": references}
+        yield inline(entry) if from_x and isinstance(entry, dict) and "text" in entry else entry
 
 
-def post(record: Json) -> Post:
+def post(record: Json, *, is_quoted: bool = False) -> Post:
+    record = _as_v1(record) if is_from_the_web(record) else record
     post_id = required_id(first(record, "id_str", "id"), "post")
-    original = record.get("retweeted_status") or next(
-        (link for link in _references(record) if link.get("type") == "retweeted"), None
-    )
-    text = _full_text(original) or _full_text(record)
+    original = _object(record.get("retweeted_status")) or _referenced(record, "retweeted")
+    shown = original if _full_text(original) else record
+    quoted = _object(shown.get("quoted_status")) or _referenced(shown, "quoted")
+    answered = _referenced(shown, "replied_to")
+    parent = _full_text(answered)
+    text = _full_text(shown)
     if not isinstance(text, str):
         raise BadRecordError("the post has no text")
     account = record.get("user") or record.get("author")
@@ -92,6 +171,12 @@ def post(record: Json) -> Post:
         event="edit" if version > 1 else "create",
         version=version,
         text=without_retweet_prefix(unescape(text)),
+        attachments=[
+            *_pictures_and_cards(shown),
+            quoting(lambda: post(quoted, is_quoted=True)) if quoted and not is_quoted else None,
+        ],
+        parent=parent_words(unescape(parent)) if isinstance(parent, str) else None,
+        reply_to=str(answered.get("id") or shown.get("in_reply_to_status_id_str") or "") or None,
         author=handle,
         author_id=as_id(record.get("author_id") or dig(account, "id_str") or dig(account, "id")),
         url=link_to(post_id, handle),
@@ -111,6 +196,20 @@ def without_retweet_prefix(text: str) -> str:
 
 def _references(record: Json) -> list[Json]:
     return objects(first(record, "referenced_tweets", "referenced_posts"))
+
+
+def _referenced(record: Json, kind: str) -> Json:
+    return next((link for link in _references(record) if link.get("type") == kind), {})
+
+
+def _pictures_and_cards(record: Json) -> list[Json | None]:
+    whole = _object(record.get("extended_tweet")) or record
+    media = objects(dig(whole, "extended_entities", "media") or dig(record, "attachments", "media"))
+    cards = [_object(link.get("unwound")) or link for link in objects(dig(whole, "entities", "urls"))]
+    return [
+        attachment("image", *(first(each, "alt_text", "ext_alt_text") for each in media)),
+        attachment("link", *(card.get(field) for card in cards for field in ("title", "description"))),
+    ]
 
 
 def _full_text(record: Any) -> Any:

@@ -169,3 +169,16 @@ def test_demo(run, monkeypatch, tmp_path):
         "check", "Canberra is the capital of Australia", "--home", tmp_path / "home" / "demo"
     )
     assert suggested["verdict"] == "supported"
+
+
+def test_two_files_numbered_from_1_keep_their_verdicts(checked):
+    Path("later.csv").write_text(
+        "nr,said,notes\n007,Rents rose by 40% in 2023.,The city closed twelve hospitals\n"
+    )
+    first = checked.json("watch", "posts.jsonl")
+    for _ in range(2):
+        result = checked("watch", "later.csv", "--column", "text=said", "--column", "id=nr")
+    assert "Text passed over: 1 in notes" in result.stderr
+    stored = [json.loads(line) for line in checked("export", "--format", "jsonl").stdout.splitlines()]
+    assert sorted(each["text"] for each in stored) == ["Rents rose by 40% in 2023.", first[0]["text"]]
+    assert len({each["post_key"] for each in stored}) == 2

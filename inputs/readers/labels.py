@@ -1,0 +1,224 @@
+"""Speakers' labels: which words name a speaker, and which only may."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...text.quantities.grammar import FUNCTION_WORDS, PREPOSITIONS
+from .speech import CLOCK, ends_sentence, is_sound, parse_clock
+
+UNKNOWN = ""  # someone speaks, and we cannot tell who
+
+_LOOKS_LIKE_A_SPEAKER = """breaking update updated watch video live news report study opinion analysis
+exclusive alert urgent just new poll fact facts claim verdict rating false true myth note notes source
+sources photo photos read listen look see reminder warning important correction edit ps psa fyi rt via re
+subject title date time location topic transcript summary example tip quote today tonight tomorrow first
+second third one two three finally again also and but so now well remember here ok okay yes no problem
+result part chapter section step editorial review thread official confirmed developing wow"""
+_NOT_SPEAKERS = frozenset(_LOOKS_LIKE_A_SPEAKER.split())
+_NAME_PARTICLES = frozenset({"of", "the", "de", "del", "da", "van", "von", "der", "bin", "al", "la", "and"})
+_IN_TITLES = PREPOSITIONS | _NAME_PARTICLES | {"a", "an", "some", "hon"}
+_IN_CLAUSES = (FUNCTION_WORDS | {"let"}) - _IN_TITLES
+_ASIDE = re.compile(r"\s*[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]")
+_QUESTION_NUMBER = re.compile(r"[QT]?\d{1,3}\. ")
+CAST = re.compile(r"(?:participant|moderator|panelist|speaker|guest|candidate|host|attendee)s?", re.I)
+
+_NAME = r"(?:>>+ *|\*\*|[-–—] )?(?P<name>[^\s:*][^:\n*\t]{0,199}?)"
+_COLON = r"(?:\*\*)? ?[:：](?:\*\*)?"
+_TIME = rf"[\[(]?(?P<time>{CLOCK})[\])]?"
+_LABELS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"{_NAME} *[\[(](?P<time>{CLOCK})[\])](?:{_COLON}\s*|\s*$)",  # Name (00:01):
+        rf"{_NAME}{_COLON}\s+(?:(?=[\[(]|0\d:)|(?={CLOCK}(?:\s\s|\t|$))){_TIME}(?:\s+|$)",  # Name: (00:01)
+        rf"{_TIME}\s+(?:- )?{_NAME}{_COLON}(?:\s+|$)",  # [00:01] Name:
+        rf"\[{_NAME}\] {_TIME}$",  # [Name] 10:00:01
+        rf"{_NAME}(?:\s\s+|\t| (?={CLOCK}$)){_TIME}(?:\s\s+|\t|$)",  # Name  0:01
+        rf"{_NAME}{_COLON}(?:\s+|$|(?=[A-Z][a-z ]))",  # Name:
+        rf"(?:(?=[\[(]|0\d?:)|(?={CLOCK}$)){_TIME}:?(?:\s+|$)",  # (00:01)
+    )
+)
+_QUESTION = re.compile(r"\**(?P<name>Q)\**(?:\.?\s+(?!(?:and|&) A\b)|$)|(?P<answer>A)(?:\.\s+|\s\s+|\t)")
+# As the Congressional Record and hearings have it: "Mr. LEE of Utah. ", "The SPEAKER pro tempore. "
+_WITH_A_FULL_STOP = re.compile(
+    r"(?P<name>(?:(?P<title>Mrs?\.|Ms\.|Dr\.|Miss|The|Senator|Chair(?:man|woman)?|Secretary) )?"
+    r"(?:(?:[A-Z]\.|de|van) )*[A-Z][\w'’-]+(?: (?:[A-Z]\.|of|[A-Z][\w'’-]+)){0,5}(?: pro tempore)?"
+    r"(?: [(\[][^()\[\]]{1,80}[)\]])?)(?<!Mr)(?<!Ms)(?<!Mrs)(?<!Dr)\.(?:\s+|$)"
+)
+_LATER_TURN = re.compile(r"(?<=[.?!—)\]])\s+(?=Q\s\s|(?:[A-Z][A-Z.'’-]{1,30} ){0,3}[A-Z][A-Z'’-]{2,30}:\s)")
+
+
+class Label(NamedTuple):
+    name: str | None  # None goes on with the speaker before
+    time: float | None
+    rest: str
+
+
+def name_in(label: str) -> str | None:
+    """The speaker that these words name, without any constituency, party, pronouns or employer."""
+    label = _QUESTION_NUMBER.sub("", label.strip(), count=1).partition(" | ")[0]
+    label = label[1:-1] if re.fullmatch(r"\[[^\[\]]+\]", label) else label
+    name, asides = _ASIDE.sub("", label).strip(), _ASIDE.findall(label)
+    is_office = name.startswith("The ") or "Deputy Speaker" in name
+    if is_office and asides and " " in asides[0] and _is_name(asides[0]):
+        return str(asides[0])
+    if not _is_name(name):
+        return None
+    return label if asides and " " not in name and not asides[0][:1].islower() else name
+
+
+def _is_name(name: str) -> bool:
+    words = name.removesuffix(" pro tempore").partition(",")[0].split()
+    if not 1 <= len(words) <= 6 or not words[0][0].isupper() or re.search(r"[!?;:/@\"“”]", name):
+        return False
+    if not name.isupper() and _is_clause([word for word in name.split() if word.islower() or word == "I"]):
+        return False  # "Folks, here is the deal"
+    return not _is_a_tag(words) and all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
+
+
+def _is_a_tag(words: Sequence[str]) -> bool:
+    plain = [word.lower().strip(".") for word in words if not word.isdigit()]
+    return bool(plain) and (_NOT_SPEAKERS.issuperset(plain) or plain in (["just", "in"], ["fact", "check"]))
+
+
+def may_be_a_speaker(label: str, rest: str) -> bool:
+    """Whether words before a colon that `name_in` cannot read are more like a label than like a clause."""
+    words = _ASIDE.sub("", label).split()
+    if not words or _is_a_tag(words) or re.search(r"[!?;]|^[\"“]|[a-z]{4}\. ", label):
+        return False
+    if len(words) > 1 and all(not word[0].islower() or word.strip(".,") in _IN_TITLES for word in words):
+        return not rest[:1].islower() or not _is_clause(words)
+    return len(words) <= 5 and not _is_clause(words) and not (label[0].isupper() and rest[:1].islower())
+
+
+def _is_clause(words: Sequence[str]) -> bool:
+    return any(re.split("['’,]", word.lower())[0] in _IN_CLAUSES for word in words)
+
+
+def without_label(label: str, rest: str) -> str:
+    """What is said after a doubtful label. In "Rents in 2023: 4% up", the label is part of it."""
+    return rest if rest[:1].isupper() and not re.search(r"\d%|\d{4}", label) else f"{label}: {rest}"
+
+
+def bracketed_label(line: str) -> Label | None:
+    """Captions name a speaker as they do a sound, so only "[Ann Lee] Words" is read as a name."""
+    found = re.match(r"\s*[\[(]([^\[\]()]{1,60})[\])]:?\s*(?=\w)", line)
+    if not found or is_sound(found[1]) or not (name := name_in(found[1])):
+        return None
+    return Label(UNKNOWN if name.isupper() else name, None, line[found.end() :])
+
+
+def label_of(line: str, known: Sequence[str] | set[str] = ()) -> Label | None:
+    """The label that any transcript might open this line with. `known` are labels, as written, to trust."""
+    start = line[:400]
+    if (asked := _QUESTION.match(start)) and asked["name"]:
+        return Label("Q", None, line[asked.end() :].lstrip(": "))
+    for pattern in _LABELS if ":" in start or "：" in start else ():
+        if not (found := pattern.match(start)):
+            continue
+        written, time = (found.groupdict().get(group) for group in ("name", "time"))
+        seconds, rest = parse_clock(time or ""), line[found.end() :].strip()
+        if written is None or (name := name_in(written)):
+            return Label(written and name, seconds, rest)
+        if may_be_a_speaker(written := written.strip(), rest):
+            stands_apart = time and not rest and re.search(r"\s\s|[\t\[(]", start)
+            if written in known or stands_apart:
+                return Label(written, seconds, rest)
+            if not time or rest:
+                return Label(UNKNOWN, seconds, without_label(written, rest))
+    return None
+
+
+def in_capitals(name: str) -> bool:
+    return sum(map(str.isupper, name)) > len(name) / 2
+
+
+class Style:
+    """How one transcript writes its labels, learnt from its first lines and as it goes."""
+
+    def __init__(self, head: Sequence[str]) -> None:
+        """`head` has the lines that are not empty, with their indents."""
+        openings = [
+            line.strip()
+            for before, line in zip([".", *head], head, strict=False)
+            if ends_sentence(before) or line[0].isspace() or len(before) < 36
+        ]
+        doubtful = (line.partition(":")[0].strip() for line in openings if _is_doubtful(label_of(line)))
+        self._known = {"Q"} | {written for written, count in Counter(doubtful).items() if count > 1}
+        self.labels = [label_of(line.strip(), self._known) for line in head]
+        named = [each for each in self.labels if each and each.name and each.name != "Q"]
+        named = [each for each in named if each.rest or not CAST.fullmatch(each.name or "")]
+        self._timed = sum(label.time is not None for label in named) > max(2, len(named) * 0.6)
+        self._capitals = sum(in_capitals(label.name or "") for label in named) > len(named) * 0.6
+
+        stopped = [found for line in openings if (found := _WITH_A_FULL_STOP.match(line)) and found["title"]]
+        names = Counter(found["name"] for found in stopped if found.end() < len(found.string))
+        is_plain = any(re.search("[A-Z]{3}", name) for name in names) or max(names.values(), default=0) > 1
+        self.uses_full_stops = is_plain and names.total() > len(named)
+        self._answers = any(line.startswith(("Q. ", "Q  ", "Q\t")) for line in openings) and not named
+
+        lone_names = filter(None, (self._name_alone(line.strip()) for line in head))
+        alone = Counter(name for name in lone_names if " " in name or name.isupper())
+        turns_alone = alone.total() > max(2, len(named), len(head) / 12) and len(alone) > 1
+        self.uses_own_lines = turns_alone and max(alone.values()) > 1 and not self.uses_full_stops
+        for line in openings:
+            self.label(line)  # learns the names
+
+    def label(self, line: str, *, mid_sentence: bool = False) -> Label | None:
+        """In mid-sentence, only a label that could not be the sentence going on."""
+        label = self._with_a_full_stop(line, mid_sentence) or label_of(line, self._known)
+        if label is None and self._answers and (found := _QUESTION.match(line)):
+            return Label("A", None, line[found.end() :])
+        if label is None or label.time is not None or label.name in self._known:
+            return label or (None if mid_sentence else self._own_line(line))
+        name = label.name or UNKNOWN
+        if mid_sentence and not (in_capitals(name) or re.match(r"[^:]*\)\s*:", line)):
+            is_a_turn = name and label.rest[:1].isupper() and not (self._capitals or self._timed)
+            return label if is_a_turn or (self.uses_full_stops and name) else None
+        is_unusual = (self._timed or self._capitals) and name and " " not in name and not name.isupper()
+        if is_unusual or (self.uses_full_stops and not label.rest):
+            return None if label.rest[:1].islower() else Label(UNKNOWN, None, label.rest)
+        if name and len(self._known) < 5_000:
+            self._known.add(name)
+        return label
+
+    def turns_in(self, line: str) -> list[str]:
+        """The line, cut where a lost line break has left a label inside it."""
+        cuts = [0]
+        for gap in _LATER_TURN.finditer(line) if self._capitals else ():
+            label = label_of(line[gap.end() : gap.end() + 200])
+            is_past_a_label = not line[max(cuts[-1], gap.start() - 20) : gap.start()].isupper()
+            if label and label.name and is_past_a_label and (label.name in self._known or " " in label.name):
+                cuts.append(gap.end())
+        return [line[start:end].rstrip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+
+    def _with_a_full_stop(self, line: str, mid_sentence: bool) -> Label | None:
+        if not self.uses_full_stops or mid_sentence:
+            return None
+        if line.startswith("The Clerk "):  # the record's own voice, and then whatever the clerk reads
+            return Label(UNKNOWN, None, line)
+        if not (found := _WITH_A_FULL_STOP.match(line[:300])):
+            return None
+        if found["title"]:
+            return Label(name_in(found["name"]) or UNKNOWN, None, line[found.end() :])
+        return Label(UNKNOWN, None, line) if " " in found["name"] or found["name"].isupper() else None
+
+    def _own_line(self, line: str) -> Label | None:
+        """A name alone on a line may as well be a section's title."""
+        if not (name := self._name_alone(line)):
+            return None
+        is_sure = self.uses_own_lines and (" " in name or name.isupper())
+        is_sure = is_sure or name in self._known or len(_ASIDE.findall(line)) > 1
+        return Label(name if is_sure else UNKNOWN, None, "")
+
+    @staticmethod
+    def _name_alone(line: str) -> str | None:
+        if len(line) > 200 or not (line[-1].isalpha() or line[-1] in ")*") or re.search(r"[:\d]|\.\)", line):
+            return None
+        name = name_in(line.strip("*"))
+        return name if name and _is_name(name.replace(",", "")) else None
+
+
+def _is_doubtful(label: Label | None) -> bool:
+    return label is not None and label.name == UNKNOWN
