@@ -30,7 +30,9 @@ _UNSAFE = re.compile("[\0\ud800-\udfff]")
 
 
 def encoding_of(raw: bytes, among: Sequence[str] = ENCODINGS) -> str:
-    return (chardet.detect(raw, include_encodings=among)["encoding"] or "utf-8").lower()
+    return (
+        chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=among)["encoding"] or "utf-8"
+    ).lower()
 
 
 def decode(raw: bytes, among: Sequence[str] = ENCODINGS) -> str:

@@ -97,6 +97,8 @@ def _checked_text(text: Any) -> str:
 
 def attachment(part: Part, *texts: Any, **origin: Any) -> Json | None:
     """For `make_post`: those of the texts that are strings, as paragraphs."""
+    if not any(texts):
+        return None
     text = _checked_text("\n\n".join(dict.fromkeys(each for each in texts if isinstance(each, str) and each)))
     return {"part": part, "text": text, **origin} if text else None
 

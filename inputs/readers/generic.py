@@ -130,7 +130,7 @@ def exported(source: str, values: Json, context: Context) -> Post | Skipped:
 
 def post(fields: Json, dates: Dates, source: str | None = None) -> Post:
     event = str(fields.get("event") or "").lower()
-    post_id, text = as_id(first(fields, *ID)), first(fields, *TEXT)
+    post_id, text = _id(fields), first(fields, *TEXT)
     source = source or _source(fields, post_id)
     if event == "delete" and fields.get("whole_account") is True:
         return account_deletion(source, required_id(_name(fields, AUTHOR_ID), "account"), None)
@@ -216,10 +216,15 @@ def offset_of(fields: Json) -> float | None:
 
 def keys_of(fields: Json) -> tuple[str | None, str | None]:
     """The keys of the post and its account, whatever else is wrong with the record."""
-    post_id, author_id = as_id(first(fields, *ID)), _name(fields, AUTHOR_ID)
+    post_id, author_id = _id(fields), _name(fields, AUTHOR_ID)
     source = _source(fields, post_id)
     post_key = _key(fields, source) or (post_id and f"{source}:{post_id}")
     return post_key, author_id and account_key(source, author_id)
+
+
+def _id(fields: Json) -> str | None:
+    post_id = as_id(first(fields, *ID))
+    return post_id and re.sub(r"^(\d+)\.0$", r"\1", post_id)  # as pandas writes a column with gaps
 
 
 def _source(fields: Json, post_id: str | None) -> str:

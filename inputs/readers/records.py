@@ -162,9 +162,11 @@ class RecordReader:
         fields = {**fields, **self._context.columns}
         if self._notes.on_record:
             self._notes.on_record(record, paths_used(record, fields))
-        if not isinstance(found, Post):
+        if found is None:  # it is kept whole, as a dead letter
             return []
-        read = f"{found.all_text} {found.parent} {found.previous} {found.author} {found.speaker}"
+        read = ""
+        if isinstance(found, Post):
+            read = f"{found.all_text} {found.parent} {found.previous} {found.author} {found.speaker}"
         unread = [path for path, value in unused(record, (), whole=False) if _is_unread(value, read)]
         if not unread:  # as in most records, and finding the paths used is slow
             return []

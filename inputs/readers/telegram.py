@@ -45,8 +45,9 @@ def chat_in(head: Sequence[Line]) -> Json:
 
 
 def is_message(record: Json) -> bool:
-    marks = ("text_entities", "from_id", "actor_id", "date_unixtime", _CHAT)
-    return record.get("type") in ("message", "service") and any(mark in record for mark in marks)
+    is_in_a_chat = _CHAT in record and ("from" in record or "actor" in record)
+    marks = ("text_entities", "from_id", "actor_id", "date_unixtime")
+    return isinstance(record.get("type"), str) and (is_in_a_chat or any(mark in record for mark in marks))
 
 
 def message(record: Json, context: generic.Context) -> Post | Skipped:

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from ...schemas import Post
-from .building import parent_words
+from ...schemas.posts import MAX_FIELD_CHARS
 
 REMEMBERED_POSTS = 10_000
 
@@ -36,7 +36,7 @@ class Threads:
             self._forget(self._key_of(id_key))
             return post
         self._posts[post.key] = _Remembered(
-            parent_words(post.text or post.all_text), post.account_key, id_key
+            (post.text or post.all_text)[:MAX_FIELD_CHARS] or None, post.account_key, id_key
         )
         if id_key != post.key:
             self._keys[id_key] = post.key

@@ -51,7 +51,7 @@ def read(file: Input) -> Items:
 
 
 def _message(lines: list[Line], dates: Dates) -> Items:
-    whole = "\n".join(line.text for line in lines)
+    whole = "\n".join(line.text.rstrip(" ") for line in lines)
     start = _START.match(whole)
     author = start and _AUTHOR.match(whole, start.end())
     if start and not author:

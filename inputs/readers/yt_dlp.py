@@ -23,7 +23,7 @@ def is_info(record: Json) -> bool:
     comments = objects(record.get("comments"))[:1]
     by_comments = bool(comments) and "parent" in comments[0] and "text" not in record
     marked = not {"extractor", "extractor_key", "webpage_url", "upload_date"}.isdisjoint(record)
-    return "id" in record and "title" in record and _SITE not in record and (marked or by_comments)
+    return "id" in record and _SITE not in record and ((marked and "title" in record) or by_comments)
 
 
 def entries(record: Json) -> list[Any]:

@@ -91,6 +91,10 @@ def test_a_value_past_the_limit_is_refused_unless_it_wraps_a_list(monkeypatch):
     assert outline(text, unwrap=["posts"]) == [0, 1, 2, 3, 9]
 
 
+def test_a_long_message_may_have_its_first_accent_late():
+    assert parse_json(json.dumps(["x" * 300_000, "é"], ensure_ascii=False).encode())[1] == "é"
+
+
 def test_values_are_exact_and_safe():
     value = parse_json(rb'{"id": 1234567890123456789012, "a": NaN, "text": "x\u0000\ud83d"}')
     assert value == {"id": 1234567890123456789012, "a": None, "text": "x\ufffd"}

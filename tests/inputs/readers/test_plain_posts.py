@@ -95,6 +95,10 @@ def test_a_later_date_settles_an_ambiguous_one(read, content):
     ]
 
 
+def test_an_id_that_pandas_gave_a_point_keeps_its_key(read):
+    assert [post.key for post in read("id,text\n1.0,One\n1.10,Two")] == ["post:1", "post:1.10"]
+
+
 def test_a_table_with_no_text_column_names_its_columns(read):
     with pytest.raises(SetupError, match="'remark'"):
         read("number,remark\n1,Taxes rose\n2,Crime fell\n")
@@ -154,7 +158,8 @@ def test_made_up_ids_survive_saving_again_but_differ_between_files(read):
 
 KEYS = """id text data includes tweet post delete status event payload did kind commit $type account content
 reblog segments start end id_str user retweeted_status referenced_tweets uri record date version key
-schema_version"""
+schema_version type from_id messages subreddit body title comments parent source_platform legacy full_text
+quoted_status quote embed hit_sentence creation_time owner"""
 VALUES = st.recursive(
     st.sampled_from([None, True, 1, -1.5, "", "x", "delete", "update", "commit", "message"]),
     lambda inner: (
