@@ -1,4 +1,4 @@
-"""`claimstream evidence`: add, fetch, list, search, remove and reindex."""
+"""`claimstream evidence`: add, fetch, checkers, list, search, remove and reindex."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,7 +49,7 @@ def add(
         typer.Argument(
             metavar="PATH...",
             readable=False,  # one unreadable path must not stop the others
-            help="JSON, CSV, ClaimReview, statistics, text, Markdown, HTML or a Wikipedia dump; "
+            help="PDF, Word, Excel, ODS, CSV, JSON, ClaimReview, text, Markdown, HTML or a Wikipedia dump; "
             "a folder or ZIP; or - for stdin.",
         ),
     ],
@@ -59,6 +59,15 @@ def add(
     place: Annotated[
         str | None,
         typer.Option("--place", metavar="PLACE", help="What a table is about, if it does not say."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column",
+            metavar="FIELD=HEADING",
+            help='Which column holds a field, as in "claim=What they said". Fields: claim, rating, text, '
+            "title, url, date, publisher, claimant, claim_date, summary, id. Repeat it for each.",
+        ),
     ] = None,
     introductions: Annotated[
         bool, typer.Option("--introductions", help="Take only the opening of each Wikipedia article.")
@@ -75,12 +84,12 @@ def add(
 ) -> None:
     """Import passages, fact-checks and statistics. Importing twice adds nothing."""
     from ..evidence.importers import Choices
+    from ..evidence.importers.columns import parse_columns
     from .importing import import_paths
 
+    choices = Choices(place and safe(place), introductions, words_only, parse_columns(columns or []))
     with _changing(home) as resources:
-        code = import_paths(
-            resources, paths, name and safe(name), Choices(place and safe(place), introductions, words_only)
-        )
+        code = import_paths(resources, paths, name and safe(name), choices)
     raise typer.Exit(code)
 
 
@@ -90,18 +99,34 @@ def fetch(
         list[str] | None,
         typer.Argument(
             metavar="[SOURCE]...",
-            help="claim-review, world-bank, or World Bank indicators such as SP.POP.TOTL. "
-            "Default: refresh what was fetched before, or else fetch both.",
+            help="claim-review, fact-checkers, world-bank, wikipedia, simple-wikipedia, or World Bank "
+            "indicators such as SP.POP.TOTL. Default: refresh what was fetched before, or else fetch the "
+            "first three.",
         ),
     ] = None,
     home: Home = None,
 ) -> None:
-    """Download or refresh the public ClaimReview feed and World Bank indicators."""
-    from .fetching import fetch_sources
+    """Download or refresh public fact-checks, World Bank indicators or Wikipedia's introductions."""
+    from .fetching import fetch_and_report
 
     with _changing(home) as resources:
-        code = fetch_sources(resources, sources or [])
+        code = fetch_and_report(resources, sources or [])
     raise typer.Exit(code)
+
+
+@app.command()
+def checkers(as_json: Json = False, home: Home = None) -> None:
+    """Show the recognised fact-checkers: those whose fetched checks may decide a verdict."""
+    from ..evidence.trust import fact_checkers
+    from ..streams.settings import load_settings
+
+    for site, checker in sorted(fact_checkers(load_settings(home=home)).items()):
+        if as_json:
+            print_json({"site": site} | checker.model_dump(mode="json"))
+        else:
+            languages = ",".join(checker.languages)
+            typer.echo(safe(f"{site:<34} {languages:<9} {checker.name:<33} {checker.feed or ''}".rstrip()))
+    note("To add or remove one, use [fact_checkers] in claimstream.toml.")
 
 
 @app.command("list")
@@ -186,8 +211,8 @@ def reindex(home: Home = None) -> None:
 
 
 def _remove(index: "EvidenceIndex", name: str) -> bool:
+    from ..evidence.adding import collection_name
     from ..files import safe_text
-    from .importing import collection_name
 
     known = [each.name for each in index.collections()]
     collections = [each for each in (name, collection_name(Path(name))) if each in known][:1]

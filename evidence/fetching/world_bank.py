@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from io import BytesIO
 from typing import Any
 
 import httpx
@@ -11,7 +10,7 @@ from ...files import decode, parse_json
 from ...schemas import BadRecordError
 from ..importers.series.world_bank import Replies, is_world_bank, refusal_in
 from ..statistics.series import Series
-from .downloads import download
+from .downloads import content_of
 
 PUBLIC_URL = "https://api.worldbank.org/v2"
 # Population, GDP, GDP per capita, real growth, unemployment, inflation and life expectancy.
@@ -49,10 +48,9 @@ def fetch_indicator(
 
 
 def _reply(client: httpx.Client, url: str) -> list[Any]:
-    body = BytesIO()
-    download(client, url, body, max_bytes=_MAX_PAGE_BYTES)
+    body = content_of(client, url, _MAX_PAGE_BYTES)
     try:
-        reply = parse_json(decode(body.getvalue()))
+        reply = parse_json(decode(body))
     except (ValueError, RecursionError):
         reply = None
     if isinstance(reply, list) and reply and is_world_bank(reply[0]):

@@ -1,13 +1,14 @@
 """ClaimReview as it is published. Any property may be one value, a list, or absent."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...files import unescape
 from ...schemas import BadRecordError, Evidence
 from ..ratings import UNRATED
 from .fields import fact_check, link, published
+from .headlines import without_a_headline_as_claim
 
 Node = Mapping[str, Any]
 
@@ -32,7 +33,7 @@ def is_a(node: Node, *kinds: str) -> bool:
     return any(re.split("[/:#]", name)[-1] in kinds for name in names)
 
 
-def reviews_in(value: Any, page_url: str | None = None) -> list[Evidence | BadRecordError]:
+def reviews_in(value: Any, page_url: str | None = None, headlines: Sequence[str] = ()) -> list[Evidence | BadRecordError]:
     """The fact-checks anywhere in this value; a faulty one does not take its neighbours with it."""
     nodes = list(nodes_in(value))
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and len(node) > 1}
@@ -42,10 +43,12 @@ def reviews_in(value: Any, page_url: str | None = None) -> list[Evidence | BadRe
     for node in nodes:
         try:
             if _is_review(node):
-                found.append(_from_markup(_resolved(node, by_id), _resolved(article, by_id), page_url))
+                check = _from_markup(_resolved(node, by_id), _resolved(article, by_id), page_url)
+                own = _texts([node.get("name"), article.get("headline")])
+                found.append(without_a_headline_as_claim(check, [*own, *headlines]))
             elif "claimReview" in node and not any(map(_is_review, nodes_in(node["claimReview"]))):
                 reviews = _objects(node["claimReview"]) or [{}]
-                found.extend(_from_search_api(node, review) for review in reviews)
+                found.extend(without_a_headline_as_claim(_from_search_api(node, review)) for review in reviews)
         except BadRecordError as error:
             found.append(error)
     return found

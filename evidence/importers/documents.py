@@ -1,13 +1,17 @@
 """Prose as evidence, unless it is a fact-check that nobody marked up as one."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
 
 from ...schemas import BadRecordError
 from ..ratings import UNRATED
-from .fields import fact_check, looks_like_a_fact_check, passage
-from .rows import Caveat, Finding
+from .fields import MAX_DOCUMENT_CHARS, fact_check, looks_like_a_fact_check, passage
+from .parts import Document, Found, Part, Table
+from .rows import Caveat
+from .tables import inner_table, rated_rows
 
 
 def _labelled(labels: str) -> re.Pattern[str]:
@@ -20,51 +24,66 @@ _CLAIM = _labelled("(?:false |viral )?claim|myth|rumou?r|misconception|what was 
 _RATING = _labelled("rating|verdict|ruling|status")
 
 
-@dataclass(frozen=True)
-class Document:
-    id: str
-    text: str = ""
-    title: str = ""
-    url: str | None = None
-    publisher: str | None = None
-    date: str | None = None
-    tab_title: str = ""  # a page's <title>, which often names the site
-
-
-def plain_text_evidence(text: str, document: Document) -> Iterator[Finding]:
+def plain_text_evidence(text: str, document: Document) -> Found:
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     heading, _, body = text.strip().partition("\n\n")
     is_heading = len(heading) <= 120 and "\n" not in heading and heading[-1:].isalnum() and ":" not in heading
     if is_heading and body.strip() and not _CLAIM.match(text.strip()):
-        return evidence_in(replace(document, title=heading, text=body))
-    return evidence_in(replace(document, text=text, tab_title=text.strip().partition("\n")[0][:120]))
+        return evidence_in(replace(document, title=heading), [Part(body)])
+    return evidence_in(document, [Part(text)])
 
 
-def evidence_in(document: Document) -> Iterator[Finding]:
-    source = {
-        "title": document.title,
-        "url": document.url,
-        "publisher": document.publisher,
-        "date": document.date,
-    }
-    claims = list(_CLAIM.finditer(document.text))
-    ends = [claim.start() for claim in claims[1:]] + [len(document.text)]
-    ratings = [
-        _RATING.search(document.text, claim.end(), end) for claim, end in zip(claims, ends, strict=False)
-    ]
+def evidence_in(document: Document, parts: Sequence[Part]) -> Found:
+    """A document that rates claims gives no passage, since its text quotes the falsehoods."""
     try:
-        if any(ratings):
-            for claim, rating in zip(claims, ratings, strict=True):
-                word = rating["value"].partition("\n")[0] if rating else UNRATED
-                yield fact_check(id=document.id, text=claim["value"], rating=word, **source)
-        elif looks_like_a_fact_check(document.url, document.title, document.tab_title):
+        if sum(len(part.text) for part in parts) > MAX_DOCUMENT_CHARS:
+            raise BadRecordError(f"it is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters; split it")
+        tables = ((table, part.location) for part in parts for table in part.tables)
+        checks = [check for table, location in tables for check in rated_rows(table, document, location)]
+        if checks := checks or list(_labelled_checks(document, parts)):
+            yield from checks
+            return
+        opening = "" if document.title else parts[0].text.strip().partition("\n")[0][:120]
+        if looks_like_a_fact_check(document.url, document.title, document.tab_title, opening):
             raise BadRecordError(
                 "it looks like a fact-check, whose text quotes the falsehood, but has no ClaimReview. "
                 'Add its claim and rating as a row: {"text": "the claim", "rating": "False", "url": "..."}'
             )
-        else:
-            yield passage(id=document.id, text=_CLAIM.sub("", document.text), **source)
-            if claims:
-                yield Caveat(f"left out {len(claims)} of its paragraphs, labelled as a claim or a myth")
+        yield from _passages(document, parts)
     except BadRecordError as error:
         yield error
+
+
+def _labelled_checks(document: Document, parts: Sequence[Part]) -> Found:
+    texts = ["\n\n".join([part.text, *map(_as_labels, part.tables), ""]) for part in parts]
+    text, ends_of_parts = "".join(texts), list(accumulate(map(len, texts)))
+    claims = list(_CLAIM.finditer(text))
+    ends = [claim.start() for claim in claims[1:]] + [len(text)]
+    ratings = [_RATING.search(text, claim.end(), end) for claim, end in zip(claims, ends, strict=False)]
+    for claim, rating in zip(claims, ratings, strict=True) if any(ratings) else ():
+        word = rating["value"].partition("\n")[0] if rating else UNRATED
+        location = parts[bisect_right(ends_of_parts, claim.start())].location
+        try:
+            yield fact_check(text=claim["value"], rating=word, **document.source(location))
+        except BadRecordError as error:
+            yield error
+
+
+def _as_labels(table: Table) -> str:
+    """A form, with "Claim" and "Verdict" down its first column."""
+    labelled = [f"{row[0].rstrip(':')}: {' '.join(row[1].split())}" for row in table.rows if len(row) == 2]
+    return "\n\n".join(labelled) if any(map(_RATING.match, labelled)) else ""
+
+
+def _passages(document: Document, parts: Sequence[Part]) -> Found:
+    myths = 0
+    for part in parts:
+        text, count = _CLAIM.subn("", part.text)
+        myths += count
+        if text.strip() or (len(parts) == 1 and not part.tables):
+            yield passage(text=text, **document.source(part.location))
+        for number, table in enumerate(part.tables, 1):
+            location = f"{part.location or document.origin.file_name}, table {number}"
+            yield from inner_table(table, document, location)
+    if myths:
+        yield Caveat(f"left out {myths} of its paragraphs, labelled as a claim or a myth")

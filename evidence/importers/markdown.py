@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from markdown_it import MarkdownIt
 
 from ...schemas import Evidence
-from .documents import Document
+from .parts import Document, Found
 from .pages import page_evidence
 from .rows import Finding, row_evidence
 
@@ -15,7 +16,7 @@ _FIELD = re.compile(r"^([\w-]+) *[:=](.*)", re.MULTILINE)
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def markdown_evidence(source: str, document: Document) -> Iterator[Finding]:
+def markdown_evidence(source: str, document: Document) -> Found:
     if (front := _FRONT_MATTER.match(source)) and (fields := _FIELD.findall(front["fields"])):
         source = source[front.end() :]
         row = {"id": document.id} | {name.lower(): _unquoted(value.strip()) for name, value in fields}
@@ -25,9 +26,7 @@ def markdown_evidence(source: str, document: Document) -> Iterator[Finding]:
             yield from _front_fact_check(row)
             return
         yield from caveats
-        document = Document(
-            described.id, "", described.title, described.url, described.publisher, described.date
-        )
+        document = replace(document, **described.model_dump(include={"id", "title", "url", "publisher", "date"}))
     yield from page_evidence(_RENDERER.render(source), document)
 
 

@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ...files import column_name, html_to_text
-from ...schemas import BadRecordError
+from ...files import html_to_text
+from ...schemas import BadRecordError, Evidence
 from .claim_review import reviews_in
-from .documents import Document, evidence_in
+from .documents import evidence_in
 from .fields import link, published
-from .rows import Finding, rates_claims, row_evidence
+from .page_tables import take_tables
+from .parts import Document, Found, Part
 
 _NOT_CONTENT = (
     "script, style, noscript, template, svg, iframe, nav, aside, footer, button, select, dialog, del, s, "
@@ -24,7 +24,7 @@ _MARKUP_WRAPPER = re.compile(r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 
 
-def page_evidence(source: str, document: Document) -> Iterator[Finding]:
+def page_evidence(source: str, document: Document) -> Found:
     """`document` brings the id, and whatever else is known from outside the page."""
     page = LexborHTMLParser(source)
     saved_from = _SAVED_FROM.search(source[:2000])
@@ -33,28 +33,31 @@ def page_evidence(source: str, document: Document) -> Iterator[Finding]:
         or _meta(page, "og:url")
         or (saved_from and saved_from[1])
     )
-    values, faults = _json_ld(page)
-    reviews = reviews_in(values, url) or reviews_in(_microdata(page), url)
-    if reviews or faults:
+    if reviews := page_reviews(page, url):
         # The body of a fact-check quotes the falsehood, so none of it may become a passage.
         yield from reviews
-        yield from faults
         return
     tab_title, heading = _words(page.css_first("title")), page.css_first("h1")
-    document = Document(
-        id=document.id,
+    document = replace(
+        document,
         title=document.title or _meta(page, "og:title") or _words(heading) or tab_title,
         url=url,
         publisher=document.publisher or _meta(page, "og:site_name"),
         date=document.date or published(_meta(page, "article:published_time") or _meta(page, "date")),
         tab_title=tab_title,
     )
-    if rows := list(_rated_rows(page)):
-        known = {"id": document.id, "url": url, "publisher": document.publisher, "date": document.date}
-        for row in rows:
-            yield from row_evidence(known | row)
-        return
-    yield from evidence_in(replace(document, text=_body_text(page).removeprefix(f"{document.title}\n\n")))
+    content = _content(page)
+    tables = take_tables(content) if content else []
+    text = html_to_text(content.html or "") if content else ""
+    is_only_title = tables and text == document.title
+    yield from evidence_in(document, [Part("" if is_only_title else text.removeprefix(f"{document.title}\n\n"), tables)])
+
+
+def page_reviews(page: LexborHTMLParser, url: str | None) -> list[Evidence | BadRecordError]:
+    """Its ClaimReview markup. `url` is for a review that gives none."""
+    values, faults = _json_ld(page)
+    headlines = (_meta(page, "og:title"), _words(page.css_first("h1")))
+    return [*(reviews_in(values, url, headlines) or reviews_in(_microdata(page), url, headlines)), *faults]
 
 
 def _json_ld(page: LexborHTMLParser) -> tuple[list[Any], list[BadRecordError]]:
@@ -89,21 +92,11 @@ def _microdata(page: LexborHTMLParser) -> list[dict[str, Any]]:
     return reviews
 
 
-def _body_text(page: LexborHTMLParser) -> str:
+def _content(page: LexborHTMLParser) -> LexborNode | None:
     for element in reversed(page.css(_NOT_CONTENT)):
         element.decompose()
     articles = page.css("article")
-    content = articles[0] if len(articles) == 1 else page.css_first("main, [role=main]") or page.body
-    return html_to_text(content.html or "") if content else ""
-
-
-def _rated_rows(page: LexborHTMLParser) -> Iterator[dict[str, str]]:
-    """The rows of any table that lists claims and their ratings."""
-    for table in page.css("table"):
-        rows = ([_words(cell) for cell in row.css("th, td")] for row in table.css("tr"))
-        columns = [column_name(heading[:100]) for heading in next(rows, [])]
-        if rates_claims(columns):
-            yield from (dict(zip(columns, row, strict=False)) for row in rows if any(row))
+    return articles[0] if len(articles) == 1 else page.css_first("main, [role=main]") or page.body
 
 
 def _meta(page: LexborHTMLParser, name: str) -> str:

@@ -3,18 +3,20 @@
 import os
 import re
 import zipfile
+import zlib
+from itertools import chain
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ...files import Line, check_readable, safe_text
-from ...files.lines import Lines, open_lines
-from ...files.source import display_name
+from ...files.lines import Lines, open_lines, split_lines
+from ...files.source import CHUNK_BYTES, Chunks, DamagedError, display_name, read_chunks
 from ...schemas import BadRecordError, Evidence, SetupError
 from ..statistics.series import Series
-from .contents import HTML, SUFFIXES, Choices, findings, suffix_of
-from .documents import Document
-from .packed import MAX_UNZIPPED_BYTES, zipped_lines
+from .contents import HTML, SUFFIXES, findings, suffix_of
+from .office import is_office_file, office_findings
+from .parts import Choices, Document, Located
 from .rows import Caveat
 from .series.publishers import Origin
 
@@ -22,7 +24,9 @@ _TABLE_NOTES = re.compile(
     r"Metadata_(?:Country|Indicator)_.*\.csv|.* - Metadata\.csv|.*_Metadata\.csv|.*\.metadata\.json"
 )
 _DUMP = re.compile(r"[a-z_]+wiki-.*\.xml(?:-p\d+p\d+)?(?:\.bz2|\.gz)?")
+MAX_UNZIPPED_BYTES = 1 << 30
 _MAX_NOTES_CHARS = 2_000_000
+_HIDDEN = (".", "~$")  # the second is the lock that Office keeps beside an open file
 _NO_CHOICES = Choices()
 
 
@@ -46,11 +50,11 @@ def files_under(path: Path) -> tuple[list[Path], list[Problem]]:
         # A browser keeps a saved page's adverts and frames in a folder beside it.
         resources = {f"{Path(name).stem}_files" for name in names if suffix_of(name) in HTML}
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in resources)
-        for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+        for file in (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN)):
             (found if _may_hold_evidence(file.name) and file.is_file() else others).append(file)
     if others:
         cause = (
-            f"passed over {len(others):,} of its files, such as {others[0].name}: not text, a table or JSON"
+            f"passed over {len(others):,} of its files, such as {others[0].name}: not a document, a table or JSON"
         )
         problems.append(Problem(str(path), cause, rejected=False))
     if not found:
@@ -84,7 +88,7 @@ def read_evidence(
 
         origin = Origin(safe_text(Path(name).name), beside, choices.place)
         yield from _read(
-            open_lines(file, on_progress=on_progress), name, relative.as_posix(), origin, choices
+            read_chunks(file, on_progress=on_progress), name, relative.as_posix(), origin, choices
         )
 
 
@@ -107,7 +111,7 @@ def _zipped(file: Path, id_: str, choices: Choices) -> Iterator[Evidence | Serie
         members = [
             path
             for path in map(PurePosixPath, sorted(archive.namelist()))
-            if suffix_of(path.name) in SUFFIXES and not path.name.startswith(".")
+            if suffix_of(path.name) in SUFFIXES and not path.name.startswith(_HIDDEN)
         ]
         if not members:
             yield Problem(str(file), f"it has no files that end in {', '.join(sorted(SUFFIXES))}")
@@ -116,12 +120,19 @@ def _zipped(file: Path, id_: str, choices: Choices) -> Iterator[Evidence | Serie
                 continue
 
             def beside(other: str, folder: PurePosixPath = member.parent) -> str | None:
-                return (
-                    _text(zipped_lines(archive, str(folder / other))) if folder / other in members else None
-                )
+                path = folder / other
+                return _text(split_lines(_unzipped(archive, path), other)) if path in members else None
 
-            lines, origin = zipped_lines(archive, str(member)), Origin(member.name, beside, choices.place)
-            yield from _read(lines, f"{file}/{member}", f"{id_}/{member}", origin, choices)
+            chunks, origin = _unzipped(archive, member), Origin(member.name, beside, choices.place)
+            yield from _read(chunks, f"{file}/{member}", f"{id_}/{member}", origin, choices)
+
+
+def _unzipped(archive: zipfile.ZipFile, member: PurePosixPath) -> Chunks:
+    try:
+        with archive.open(str(member)) as file:
+            yield from iter(lambda: file.read(CHUNK_BYTES), b"")
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise DamagedError(f"it cannot be unpacked ({error})") from None
 
 
 def _text(lines: Lines) -> str | None:
@@ -137,22 +148,32 @@ def _text(lines: Lines) -> str | None:
 
 
 def _read(
-    lines: Lines, name: str, id_: str, origin: Origin, choices: Choices
+    chunks: Chunks, name: str, id_: str, origin: Origin, choices: Choices
 ) -> Iterator[Evidence | Series | Problem]:
-    document = Document(id=safe_text(id_.removesuffix(".gz").removesuffix(".bz2")))
+    document = Document(safe_text(id_.removesuffix(".gz").removesuffix(".bz2")), origin, choices)
     is_empty = True
     try:
-        for line, finding in findings(lines, document, origin, choices):
-            is_empty = False
-            where = f"{name}:{line}" if line else name
-            if isinstance(finding, BadRecordError):
-                yield Problem(where, str(finding))
-            elif isinstance(finding, Caveat):
-                yield Problem(where, finding.cause, rejected=False)
-            else:
-                yield finding
-    except (SetupError, BadRecordError) as error:
+        for sheet, located in _sheets_or_whole(chunks, name, document):
+            for line, finding in located:
+                is_empty = False
+                where = f"{name}, sheet {sheet}" if sheet else name
+                where += (f", row {line}" if sheet else f":{line}") if line else ""
+                if isinstance(finding, BadRecordError):
+                    yield Problem(where, str(finding))
+                elif isinstance(finding, Caveat):
+                    yield Problem(where, finding.cause, rejected=False)
+                else:
+                    yield finding
+    except (SetupError, BadRecordError, DamagedError) as error:
         yield Problem(name, str(error).removeprefix(name).removeprefix(":").strip())
     else:
         if is_empty:
             yield Problem(name, "it holds no passages or fact-checks", rejected=False)
+
+
+def _sheets_or_whole(chunks: Chunks, name: str, document: Document) -> Iterator[tuple[str, Located]]:
+    start = next(filter(None, chunks), b"")
+    if is_office_file(start):
+        yield from office_findings(chain([start], chunks), document)
+    else:
+        yield "", findings(split_lines(chain([start], chunks), name), document)

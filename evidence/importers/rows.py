@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...files import AmbiguousDateError, as_id, column_name
+from ...files import AmbiguousDateError, as_id, column_name, safe_text
 from ...schemas import BadRecordError, Evidence
 from ..ratings import UNRATED, Ratings
 from .fields import fact_check, iso_date, link, looks_like_a_fact_check, passage, with_sentences
@@ -25,6 +25,7 @@ _NOT_THE_RATING = re.compile(r"(?:best|worst)_|.*_(?:date|url|explanation)$")
 _TRUTH_LABELS = {"0", "1", "real", "unverified", "unproven", "not_supported", "not_enough_info", "nei"}
 _RATINGS = Ratings()
 
+CLAIM_COLUMNS = frozenset(_CLAIM)
 TEXT_COLUMNS = frozenset((*_CLAIM, *_TEXT))
 DATE_COLUMNS = (*_DATE, *_CLAIM_DATE)
 COLUMNS = TEXT_COLUMNS.union(_ID, _TITLE, _URL, _PUBLISHER, _SUMMARY, _CLAIMANT, DATE_COLUMNS) | {
@@ -46,13 +47,14 @@ Finding = Evidence | Caveat | BadRecordError
 
 
 def row_evidence(
-    record: Mapping[str, Any], *, day_first: bool | None = None, is_claim: bool = False
+    record: Mapping[str, Any], *, day_first: bool | None = None, is_claim: bool = False, location: str | None = None
 ) -> Iterator[Finding]:
     """The row's evidence and any caveats, or else why it was refused."""
     row = {column_name(name): value for name, value in reversed(list(record.items()))}
     caveats: list[Caveat] = []
     try:
-        yield _evidence(row, caveats, day_first, is_claim)
+        evidence = _evidence(row, caveats, day_first, is_claim)
+        yield evidence.model_copy(update={"location": safe_text(location)}) if location else evidence
         yield from caveats
     except BadRecordError as error:
         yield error

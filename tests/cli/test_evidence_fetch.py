@@ -63,6 +63,7 @@ def services(run, monkeypatch):
         monkeypatch.setenv(
             "CLAIMSTREAM_CLAIM_REVIEW_FEED_URL", f"http://127.0.0.1:{server.server_port}/feed.json"
         )
+        monkeypatch.setenv("CLAIMSTREAM_FACT_CHECKERS", '{"*": false}')  # so that no real feed is asked
         monkeypatch.setattr(downloads, "WAITS", (0, 0))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

@@ -164,5 +164,5 @@ VALUES = st.recursive(
 
 @given(st.dictionaries(KEYS, VALUES, max_size=6), st.text(max_size=8))
 def test_no_shape_crashes_or_turns_a_rated_row_into_a_passage(row, rating):
-    findings = list(json_evidence(row | {"text": FALSEHOOD, "rating": rating}))
+    findings = list(json_evidence(row | {"text": FALSEHOOD, "rating": rating}, {}))
     assert all(finding.is_fact_check for finding in findings if isinstance(finding, Evidence))
