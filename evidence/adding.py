@@ -152,5 +152,7 @@ def add_items(
         with observer.loading_models():
             index, encoder = destination.index, destination.encoder
         choice = is_dump_article if words_only is None else words_only
-        tally.stored(add_evidence(index, encoder, chain([first], pending), tally.collection, words_only=choice))
+        tally.stored(
+            add_evidence(index, encoder, chain([first], pending), tally.collection, words_only=choice)
+        )
     return tally

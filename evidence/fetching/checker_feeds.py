@@ -58,7 +58,9 @@ class Follower:
             self._read.append(key)
             yield from found
         if unmarked:
-            cause = f"{unmarked} of its {len(new)} new pages had no ClaimReview, so nothing was taken from them"
+            cause = (
+                f"{unmarked} of its {len(new)} new pages had no ClaimReview, so nothing was taken from them"
+            )
             yield Problem(self._site, cause, rejected=False)
 
     def remember(self) -> None:
@@ -90,7 +92,9 @@ class Follower:
             elif is_on(review.url, self._site):
                 found.append(review)
             else:
-                found.append(Problem(url, "left out a ClaimReview that is signed for another site", rejected=False))
+                found.append(
+                    Problem(url, "left out a ClaimReview that is signed for another site", rejected=False)
+                )
         return found
 
     def _get(self, url: str, site: str) -> bytes:

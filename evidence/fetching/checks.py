@@ -32,7 +32,9 @@ def in_languages(items: Iterable[Item], languages: Sequence[str], where: str) ->
         else:
             yield item
     if left_out:
-        cause = f"left out {left_out:,} in other languages than {', '.join(languages)}; see the setting languages"
+        cause = (
+            f"left out {left_out:,} in other languages than {', '.join(languages)}; see the setting languages"
+        )
         yield Problem(where, cause, rejected=False)
 
 
@@ -41,5 +43,9 @@ def held_nowhere_else(items: Iterable[Item], index: EvidenceIndex, collection: s
     pending = iter(items)
     while batch := list(islice(pending, _BATCH)):
         ids = [item.id for item in batch if isinstance(item, Evidence)]
-        held = {entry.evidence.id for entry in index.with_ids(ids) if entry.collection != collection} if ids else ()
+        held = (
+            {entry.evidence.id for entry in index.with_ids(ids) if entry.collection != collection}
+            if ids
+            else ()
+        )
         yield from (item for item in batch if not (isinstance(item, Evidence) and item.id in held))

@@ -25,7 +25,9 @@ def feed_items(client: httpx.Client, url: str | None, observer: Observer) -> Ite
         for item in read_evidence(path):
             if isinstance(item, Problem):
                 # The feed's faults are its publishers', which no user can mend.
-                yield Problem(item.where.replace(str(path), CLAIM_REVIEW), item.cause, "cut off" in item.cause)
+                yield Problem(
+                    item.where.replace(str(path), CLAIM_REVIEW), item.cause, "cut off" in item.cause
+                )
             elif isinstance(item, Evidence) and item.is_fact_check:
                 has_checks = True
                 yield item

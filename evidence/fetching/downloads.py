@@ -4,11 +4,11 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from email.utils import parsedate_to_datetime
-from importlib.metadata import version
 from typing import IO, cast
 from urllib.parse import urlsplit
 
@@ -67,7 +67,9 @@ def content_of(
 
 
 @contextmanager
-def saved(client: httpx.Client, url: str, name: str, max_bytes: int, say: Callable[[str], None]) -> Iterator[Path]:
+def saved(
+    client: httpx.Client, url: str, name: str, max_bytes: int, say: Callable[[str], None]
+) -> Iterator[Path]:
     """A temporary file. Raises UnavailableError when the tries are used up, and BadRecordError if refused."""
 
     def on_progress(done: int, total: int | None) -> None:
@@ -109,7 +111,13 @@ def _failure(state: RetryCallState) -> _TryAgainError:
 
 
 class _Transfer:
-    def __init__(self, file: IO[bytes], max_bytes: int, on_progress: Progress | None, may_redirect_to: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        file: IO[bytes],
+        max_bytes: int,
+        on_progress: Progress | None,
+        may_redirect_to: Callable[[str], bool],
+    ) -> None:
         self._may_redirect_to = may_redirect_to
         self._file, self._max_bytes, self._on_progress = file, max_bytes, on_progress
         self._tag: str | None = None  # of the part that the file holds, if the rest can be asked for
@@ -123,7 +131,9 @@ class _Transfer:
                         return
                     url = str(response.next_request.url)
                 if not (link(url) and self._may_redirect_to(url)):
-                    raise BadRecordError(f"it redirects to another site, {link_host(url)}, which is not asked")
+                    raise BadRecordError(
+                        f"it redirects to another site, {link_host(url)}, which is not asked"
+                    )
             raise BadRecordError(f"it redirects more than {_MAX_REDIRECTS} times")
         except (httpx.TransportError, httpx.DecodingError) as error:
             raise _TryAgainError(str(error) or type(error).__name__) from None

@@ -45,7 +45,9 @@ def fetched_before(home: Home) -> list[str]:
     return [source for source in REFRESHED if source in held]
 
 
-def fetch_sources(home: Home, sources: Sequence[str], observer: Observer = UNOBSERVED) -> Iterator[tuple[str, Tally]]:
+def fetch_sources(
+    home: Home, sources: Sequence[str], observer: Observer = UNOBSERVED
+) -> Iterator[tuple[str, Tally]]:
     """A name and a tally for each feed, indicator or file, as it is done. A failure is a rejection in it."""
     wanted = _spelt_out(sources or fetched_before(home) or REFRESHED)
     with new_client(home.settings.contact) as client:
@@ -87,8 +89,13 @@ class _Fetcher:
         elif source == FACT_CHECKERS:
             yield from self._checker_feeds()
         elif source == CLAIM_REVIEW:
-            items = claim_review.feed_items(self._client, self._settings.claim_review_feed_url, self._observer)
-            yield source, self._add(source, source, self._with_count_of_unrecognised(self._checks(items, source)))
+            items = claim_review.feed_items(
+                self._client, self._settings.claim_review_feed_url, self._observer
+            )
+            yield (
+                source,
+                self._add(source, source, self._with_count_of_unrecognised(self._checks(items, source))),
+            )
         else:
             for edition in ["simple"] if source == SIMPLE_WIKIPEDIA else self._languages:
                 yield from self._wikipedia(edition)
@@ -119,12 +126,16 @@ class _Fetcher:
             yield Problem(CLAIM_REVIEW, cause, rejected=False)
 
     def _indicators(self, codes: Sequence[str]) -> Iterator[tuple[str, Tally]]:
-        held = (each.id for each in self._home.index.series.headings() if each.publisher == WORLD_BANK_PUBLISHER)
+        held = (
+            each.id for each in self._home.index.series.headings() if each.publisher == WORLD_BANK_PUBLISHER
+        )
         wanted = list(dict.fromkeys(codes or sorted(held) or world_bank.USUAL_INDICATORS))
         for code in wanted:
             yield code, (tally := self._add(code, WORLD_BANK, self._indicator(code)))
             if isinstance(self._failure, UnavailableError) and code != wanted[-1]:
-                self._observer.problem(Problem(WORLD_BANK, f"no indicator after {code} was asked for", False), tally)
+                self._observer.problem(
+                    Problem(WORLD_BANK, f"no indicator after {code} was asked for", False), tally
+                )
                 return
 
     def _indicator(self, code: str) -> Iterator[Item]:
@@ -145,7 +156,10 @@ class _Fetcher:
         }
         if not feeds:
             cause = "no recognised fact-checker has a feed in the languages in use; see `evidence checkers`"
-            yield FACT_CHECKERS, self._add(FACT_CHECKERS, FACT_CHECKERS, [Problem(FACT_CHECKERS, cause, False)])
+            yield (
+                FACT_CHECKERS,
+                self._add(FACT_CHECKERS, FACT_CHECKERS, [Problem(FACT_CHECKERS, cause, False)]),
+            )
         pages_read = self._home.repository(PAGES_READ)
         if FACT_CHECKERS not in fetched_before(self._home):
             pages_read.remove(Query())
@@ -166,7 +180,10 @@ class _Fetcher:
         try:
             parts = wikipedia.latest_parts(self._client, self._settings.wikipedia_dumps_url, edition)
         except (BadRecordError, UnavailableError) as error:
-            yield WIKIPEDIA, self._add(WIKIPEDIA, WIKIPEDIA, [Problem(WIKIPEDIA, f"could not be fetched: {error}")])
+            yield (
+                WIKIPEDIA,
+                self._add(WIKIPEDIA, WIKIPEDIA, [Problem(WIKIPEDIA, f"could not be fetched: {error}")]),
+            )
             return
         fetches = self._home.repository(FETCHES)
         if WIKIPEDIA not in {each.name for each in self._home.index.collections()}:

@@ -23,7 +23,9 @@ _DUMPS_TRIED = 4  # the newest may still be being written
 def latest_parts(client: httpx.Client, base_url: str | None, edition: str) -> dict[str, str]:
     """The address of each file of the newest whole dump, by its name. An edition is `en` or `simple`, say."""
     base, index = (base_url or PUBLIC_URL).rstrip("/"), f"{edition}wiki_content"
-    days = sorted((name for name in _listed(client, f"{base}/") if re.fullmatch(r"\d{8}", name)), reverse=True)
+    days = sorted(
+        (name for name in _listed(client, f"{base}/") if re.fullmatch(r"\d{8}", name)), reverse=True
+    )
     for day in days[:_DUMPS_TRIED]:
         folder = f"{base}/{day}/index_name={index}/"
         try:
@@ -32,10 +34,14 @@ def latest_parts(client: httpx.Client, base_url: str | None, edition: str) -> di
             if error.status != 404:
                 raise
             continue
-        parts = sorted(name for name in names if re.fullmatch(rf"{index}-\d{{8}}-\d+\.json\.(?:bz2|gz)", name))
+        parts = sorted(
+            name for name in names if re.fullmatch(rf"{index}-\d{{8}}-\d+\.json\.(?:bz2|gz)", name)
+        )
         if parts and "_SUCCESS" in names:
             return {name: folder + name for name in parts}
-    raise BadRecordError(f"found no whole dump of {index}; check the settings languages and wikipedia_dumps_url")
+    raise BadRecordError(
+        f"found no whole dump of {index}; check the settings languages and wikipedia_dumps_url"
+    )
 
 
 def part_items(client: httpx.Client, name: str, url: str, observer: Observer) -> Iterator[Evidence | Problem]:

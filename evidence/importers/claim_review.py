@@ -33,7 +33,9 @@ def is_a(node: Node, *kinds: str) -> bool:
     return any(re.split("[/:#]", name)[-1] in kinds for name in names)
 
 
-def reviews_in(value: Any, page_url: str | None = None, headlines: Sequence[str] = ()) -> list[Evidence | BadRecordError]:
+def reviews_in(
+    value: Any, page_url: str | None = None, headlines: Sequence[str] = ()
+) -> list[Evidence | BadRecordError]:
     """The fact-checks anywhere in this value; a faulty one does not take its neighbours with it."""
     nodes = list(nodes_in(value))
     by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and len(node) > 1}
@@ -48,7 +50,9 @@ def reviews_in(value: Any, page_url: str | None = None, headlines: Sequence[str]
                 found.append(without_a_headline_as_claim(check, [*own, *headlines]))
             elif "claimReview" in node and not any(map(_is_review, nodes_in(node["claimReview"]))):
                 reviews = _objects(node["claimReview"]) or [{}]
-                found.extend(without_a_headline_as_claim(_from_search_api(node, review)) for review in reviews)
+                found.extend(
+                    without_a_headline_as_claim(_from_search_api(node, review)) for review in reviews
+                )
         except BadRecordError as error:
             found.append(error)
     return found

@@ -38,7 +38,9 @@ def parse_columns(options: Iterable[str]) -> dict[str, str]:
         name, _, heading = option.partition("=")
         field = {"verdict": "rating", "link": "url"}.get(column_name(name), column_name(name))
         if field not in FIELDS or not column_name(heading):
-            raise SetupError(f"A column is named as FIELD=HEADING, not {option!r}. Fields: {', '.join(FIELDS)}.")
+            raise SetupError(
+                f"A column is named as FIELD=HEADING, not {option!r}. Fields: {', '.join(FIELDS)}."
+            )
         named[field] = heading
     return named
 
@@ -48,7 +50,9 @@ def is_known(column: str, named: Mapping[str, str]) -> bool:
     return is_named or column in COLUMNS or has_ratings([column]) or _recognised(column) is not None
 
 
-def fields_of(columns: Sequence[str], rows: Sequence[Sequence[str]], named: Mapping[str, str]) -> dict[str, str]:
+def fields_of(
+    columns: Sequence[str], rows: Sequence[Sequence[str]], named: Mapping[str, str]
+) -> dict[str, str]:
     """The name under which each column is read. `rows` is a sample."""
     chosen = {column_name(heading): field for field, heading in named.items()}
     fields = {name: chosen.get(name, "" if name in named else name) for name in columns}

@@ -37,7 +37,9 @@ def evidence_in(document: Document, parts: Sequence[Part]) -> Found:
     """A document that rates claims gives no passage, since its text quotes the falsehoods."""
     try:
         if sum(len(part.text) for part in parts) > MAX_DOCUMENT_CHARS:
-            raise BadRecordError(f"it is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters; split it")
+            raise BadRecordError(
+                f"it is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters; split it"
+            )
         tables = ((table, part.location) for part in parts for table in part.tables)
         checks = [check for table, location in tables for check in rated_rows(table, document, location)]
         if checks := checks or list(_labelled_checks(document, parts)):

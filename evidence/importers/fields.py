@@ -16,7 +16,14 @@ MAX_DOCUMENT_CHARS = 10_000_000
 MAX_ID_CHARS = 500
 MAX_URL_CHARS = 2_000
 # These are repeated in every passage and verdict, so longer ones are cut.
-_MAX_CHARS = {"title": 500, "location": 300, "publisher": 200, "claimant": 200, "rating": 500, "summary": 2_000}
+_MAX_CHARS = {
+    "title": 500,
+    "location": 300,
+    "publisher": 200,
+    "claimant": 200,
+    "rating": 500,
+    "summary": 2_000,
+}
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?=[T ]|$)")
 _MONTH_ONLY = re.compile(r"\d{4}[-/]\d\d?|[^\W\d]+\.?[ ,-]+\d{4}")

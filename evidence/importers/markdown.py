@@ -7,8 +7,8 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 
 from ...schemas import Evidence
-from .parts import Document, Found
 from .pages import page_evidence
+from .parts import Document, Found
 from .rows import Finding, row_evidence
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?P<fields>.*?)\n\1 *(?:\n|$)", re.DOTALL)
@@ -26,7 +26,9 @@ def markdown_evidence(source: str, document: Document) -> Found:
             yield from _front_fact_check(row)
             return
         yield from caveats
-        document = replace(document, **described.model_dump(include={"id", "title", "url", "publisher", "date"}))
+        document = replace(
+            document, **described.model_dump(include={"id", "title", "url", "publisher", "date"})
+        )
     yield from page_evidence(_RENDERER.render(source), document)
 
 

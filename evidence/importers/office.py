@@ -51,7 +51,10 @@ def _whole(chunks: Chunks) -> bytes:
 
 def _is_word(content: bytes) -> bool:
     members = []
-    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(BytesIO(content)) as file:
+    with (
+        suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
+        zipfile.ZipFile(BytesIO(content)) as file,
+    ):
         members = file.infolist()
     if sum(member.file_size for member in members) > _MAX_UNPACKED_BYTES:
         raise BadRecordError(f"it unpacks to more than {_MAX_UNPACKED_BYTES:,} bytes; split it")

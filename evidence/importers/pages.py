@@ -50,7 +50,9 @@ def page_evidence(source: str, document: Document) -> Found:
     tables = take_tables(content) if content else []
     text = html_to_text(content.html or "") if content else ""
     is_only_title = tables and text == document.title
-    yield from evidence_in(document, [Part("" if is_only_title else text.removeprefix(f"{document.title}\n\n"), tables)])
+    yield from evidence_in(
+        document, [Part("" if is_only_title else text.removeprefix(f"{document.title}\n\n"), tables)]
+    )
 
 
 def page_reviews(page: LexborHTMLParser, url: str | None) -> list[Evidence | BadRecordError]:

@@ -4,8 +4,8 @@ import os
 import re
 import zipfile
 import zlib
-from itertools import chain
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -53,9 +53,7 @@ def files_under(path: Path) -> tuple[list[Path], list[Problem]]:
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN)):
             (found if _may_hold_evidence(file.name) and file.is_file() else others).append(file)
     if others:
-        cause = (
-            f"passed over {len(others):,} of its files, such as {others[0].name}: not a document, a table or JSON"
-        )
+        cause = f"passed over {len(others):,} of its files, such as {others[0].name}: not a document, a table or JSON"
         problems.append(Problem(str(path), cause, rejected=False))
     if not found:
         problems.append(Problem(str(path), f"it has no files that end in {', '.join(sorted(SUFFIXES))}"))

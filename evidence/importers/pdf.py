@@ -47,7 +47,9 @@ def _pages(content: bytes) -> list[Page]:
     try:
         with pdfplumber.open(BytesIO(content)) as file:
             if len(file.pages) > MAX_PAGES:
-                raise BadRecordError(f"it has {len(file.pages):,} pages; the limit is {MAX_PAGES:,}. Split it")
+                raise BadRecordError(
+                    f"it has {len(file.pages):,} pages; the limit is {MAX_PAGES:,}. Split it"
+                )
             return [read_page(page) for page in file.pages]
     except BadRecordError:
         raise

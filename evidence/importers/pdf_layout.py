@@ -49,7 +49,9 @@ def read_page(page: Any) -> Page:
     ruled = [(box, rows) for box, rows in found if not is_layout(rows)]
     words = page.extract_words(use_text_flow=True, x_tolerance_ratio=0.15, extra_attrs=["size"])
     lines = _lines([word for word in words if not any(_is_in(word, box) for box, _ in ruled)])
-    tables = [Table(rows, _caption([line for line in lines if line.top < box[1]], box[1])) for box, rows in ruled]
+    tables = [
+        Table(rows, _caption([line for line in lines if line.top < box[1]], box[1])) for box, rows in ruled
+    ]
     read = Page(lines, tables, page.height, bool(page.images))
     page.close()
     return read

@@ -47,7 +47,11 @@ Finding = Evidence | Caveat | BadRecordError
 
 
 def row_evidence(
-    record: Mapping[str, Any], *, day_first: bool | None = None, is_claim: bool = False, location: str | None = None
+    record: Mapping[str, Any],
+    *,
+    day_first: bool | None = None,
+    is_claim: bool = False,
+    location: str | None = None,
 ) -> Iterator[Finding]:
     """The row's evidence and any caveats, or else why it was refused."""
     row = {column_name(name): value for name, value in reversed(list(record.items()))}

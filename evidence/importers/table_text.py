@@ -49,7 +49,10 @@ def sentences_of(table: Table) -> str:
         if _is_band(row):
             band = row[0][:200]
             continue
-        about = [band, *(f"{name} {cell}".strip() for name, cell in zip(headings, row[:labels], strict=False) if cell)]
+        about = [
+            band,
+            *(f"{name} {cell}".strip() for name, cell in zip(headings, row[:labels], strict=False) if cell),
+        ]
         sentences = [
             f"{', '.join(filter(None, [*about, heading]))}: {cell}{'' if cell[-1] in '.!?' else '.'}"
             for heading, cell in zip(headings[labels:], row[labels:], strict=True)

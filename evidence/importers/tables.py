@@ -95,9 +95,15 @@ def _rows(lines: Lines, table: _TextTable, document: Document, location: str | N
     columns.check_named(header.columns, document.choices.columns)
     if not has_ratings(list(fields.values())) and "label" not in fields:
         number = columns.rating_column(sample, ignoring=("true", "false"))
-        if number is not None and number < len(header.columns) and fields[header.columns[number]] not in COLUMNS:
+        if (
+            number is not None
+            and number < len(header.columns)
+            and fields[header.columns[number]] not in COLUMNS
+        ):
             name = header.columns[number]
-            raise BadRecordError(f'the column {name!r} seems to hold ratings. If so, add --column "rating={name}"')
+            raise BadRecordError(
+                f'the column {name!r} seems to hold ratings. If so, add --column "rating={name}"'
+            )
     rows = (
         row._replace(cells={fields[name]: cell for name, cell in row.cells.items()})
         if isinstance(row, Row)
