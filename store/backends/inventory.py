@@ -69,7 +69,8 @@ class HomeInventory:
             with suppress(OSError):  # which opening a file then meets, and explains
                 (self._home / FOLDER).mkdir(parents=True, exist_ok=True)
                 for file in self.files():  # an earlier release's
-                    self.add(file)
+                    if not _is_blank(file):  # as one is that another process is making now
+                        self.add(file)
 
     def files(self) -> list[Path]:
         found = (file for folder in ("evidence", "store") for file in (self._home / folder).glob("*.db"))

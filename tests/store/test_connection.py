@@ -10,13 +10,14 @@ import trustme
 
 from claimstream.evidence.server import ServerIndex
 from claimstream.schemas import SetupError, UnavailableError
+from claimstream.services.backup import back_up, restore
 from claimstream.store.backends.server import Connection
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 from tests.support.processes import LOOPBACK, free_port
 from tests.support.search_fixtures import running
 from tests.support.search_relay import Relay
-from tests.support.search_samples import entry, find, keys, verdict
+from tests.support.search_samples import WordEncoder, entry, find, keys, verdict
 
 SECRET = "hunter2"
 NOBODY = f"{LOOPBACK}:{free_port()}"
@@ -114,6 +115,10 @@ def test_the_settings_reach_the_server_and_privileges_on_our_indices_are_enough(
     with resources(secured.url.replace("//", f"//worker:{secured.password}@")) as worker:
         assert keys(find(worker.index, "apples").by_words) == ["a"]
         assert list(worker.store.verdicts()) == [verdict("a")]
+        assert worker.index.reindex(WordEncoder("small", 16)) == 1
+        back_up(worker, archive := tmp_path / "desk.gz")
+        assert restore(worker.settings, archive, replace=True) == {"evidence": 1, "verdicts": 1}
+        archive.unlink()
     with (
         resources(search_prefix="other", **login) as worker,
         pytest.raises(SetupError, match=r"read, write and manage on other-\*"),

@@ -1,0 +1,33 @@
+"""The evidence is deleted under a worker. No verdict changes, and a restore puts it right."""
+
+import shutil
+
+import pytest
+
+from tests.trials import stream
+from tests.trials.forms import in_parts
+
+pytestmark = [pytest.mark.servers, pytest.mark.trial]
+
+
+def test_deleting_the_evidence_under_a_worker(embedded, reference):
+    posts, expected = reference(400)
+    before, during = in_parts(posts, 2)
+    worker = embedded.worker().ready()
+    embedded.put(before)
+    worker.wait_for_records("checkworthiness")
+    assert embedded.run("backup", "desk.gz").returncode == 0
+    embedded.drain()
+
+    shutil.rmtree(embedded.settings.home / "evidence")
+    embedded.put(during)
+    worker.wait_until(lambda: worker.get("/ready")[0] == 503, "the outage to show")
+    assert "gone or empty" in worker.output()
+    assert worker.stop() == 0
+    restarted = embedded.run("worker")
+    assert (restarted.returncode, "gone or empty" in restarted.stderr) == (2, True)
+
+    assert embedded.run("restore", "desk.gz", "--only", "evidence").returncode == 0
+    embedded.worker().ready()
+    embedded.drain()
+    assert stream.outcome(embedded.store, posts) == expected
