@@ -27,6 +27,7 @@ class Fetch(Record):
     """When a source, or a part of a Wikipedia dump, was last fetched whole."""
 
     at: Timestamp
+    tried_at: Timestamp | None = None  # when a refresh began, if it has not ended well
 
 
 FETCHES = RecordKind("fetches", 1, Fetch)

@@ -1,4 +1,4 @@
-"""Some publishers put their headline where the checked claim should be, and a headline often denies the claim.
+"""Some publishers put their headline where the checked claim should be, and it often denies the claim.
 
 Rated false, "Norland did not close its ports" would then refute the truth. The words do not tell a denial
 from a false claim that is itself negative, so this goes by where else they stand.
@@ -10,11 +10,11 @@ from urllib.parse import unquote, urlsplit
 
 from ...schemas import Evidence
 from ..ratings import UNRATED, Ratings
-from .fields import looks_like_a_fact_check
 
 _RATINGS = Ratings()
 _SEPARATOR = re.compile(r"\s*(?:[:|]|\s[–—-])\s+")
 _ANSWER = re.compile(r"(?:no|nope)\s*[,!.:–—]\s", re.IGNORECASE)
+_KICKER = re.compile(r"fact[- ]?check\s*[:|–—-]", re.IGNORECASE)
 _QUOTES = "\"“‘'«„"
 
 
@@ -28,8 +28,13 @@ def without_a_headline_as_claim(check: Evidence, headlines: Iterable[str] = ()) 
     return check.model_copy(update={"rating": UNRATED, "summary": f"{why} {check.summary or ''}".strip()})
 
 
+def is_a_denial(claim: str) -> bool:
+    """ "No, ..." answers a claim, and so cannot be the one that was checked."""
+    return bool(_ANSWER.match(claim))
+
+
 def is_headline(claim: str, headlines: Iterable[str], url: str | None = None) -> bool:
-    if _ANSWER.match(claim) or looks_like_a_fact_check(None, claim) or _gives_a_rating(claim):
+    if is_a_denial(claim) or _KICKER.match(claim) or _gives_a_rating(claim):
         return True
     if claim[0] in _QUOTES:
         return False

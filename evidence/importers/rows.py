@@ -9,6 +9,7 @@ from ...files import AmbiguousDateError, as_id, column_name, safe_text
 from ...schemas import BadRecordError, Evidence
 from ..ratings import UNRATED, Ratings
 from .fields import fact_check, iso_date, link, looks_like_a_fact_check, passage, with_sentences
+from .headlines import is_a_denial, without_a_headline_as_claim
 
 _ID = ("id", "doc_id", "document_id", "passage_id", "claim_id")
 _CLAIM = ("claim", "claim_text", "claim_reviewed", "checked_claim", "statement", "myth", "rumor", "rumour")
@@ -106,7 +107,7 @@ def _evidence(row: dict[str, Any], caveats: list[Caveat], day_first: bool | None
                 "its rating is empty, so it is an unrated fact-check; passages need a file with no ratings"
             )
         )
-    return fact_check(
+    check = fact_check(
         text=claim or _field(row, _TEXT),
         rating=rating or UNRATED,
         summary=_field(row, _SUMMARY),
@@ -114,6 +115,11 @@ def _evidence(row: dict[str, Any], caveats: list[Caveat], day_first: bool | None
         claim_date=_date(claim_date, day_first, caveats),
         **fields,
     )
+    # A script may well copy a claim into the title, so in a row only a plain denial is taken for a headline.
+    if is_a_denial(check.text) and (unrated := without_a_headline_as_claim(check)) != check:
+        caveats.append(Caveat("imported as unrated, since its claim is a denial; give the claim that was checked"))
+        return unrated
+    return check
 
 
 def _rating(row: Mapping[str, Any]) -> str | None:

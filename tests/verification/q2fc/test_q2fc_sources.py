@@ -7,7 +7,7 @@ import pytest
 
 from claimstream.schemas import BadRecordError, SetupError, UnavailableError
 from claimstream.verification.methods.q2fc.books import load_sources
-from claimstream.verification.methods.q2fc.settings import Q2fcSettings
+from claimstream.verification.settings import VerificationSettings
 
 CLAIM = "Kilimanjaro is 2,000 metres high."
 FACT = "Kilimanjaro is 5,895 metres high."
@@ -22,12 +22,12 @@ def settings_for(source, service, **more):
 
 
 def look_up(source, service, question="How high is Kilimanjaro?", **more):
-    [loaded] = load_sources(Q2fcSettings(**settings_for(source, service, **more)), None)
+    [loaded] = load_sources(VerificationSettings(**settings_for(source, service, **more)), None)
     return loaded.look_up(question)
 
 
-def checked(claim, headline):
-    review = {"publisher": {"name": "Checker"}, "url": "https://example.org/1", "textualRating": "False"}
+def checked(claim, headline, url="https://fullfact.org/1"):
+    review = {"publisher": {"name": "Checker"}, "url": url, "textualRating": "False"}
     return {"claims": [{"text": claim, "claimReview": [review | {"title": headline}]}]}
 
 
@@ -76,6 +76,12 @@ def test_a_checked_claim_is_never_an_answer_but_the_checkers_correction_is(
     service.reply = checked(claim, headline)
     assert judge(CLAIM, **settings_for("google", service)).label == label
     assert service.asked[0].query["key"] == SECRET
+
+
+def test_a_correction_from_an_unrecognised_site_is_no_answer(service):
+    service.reply = checked(CLAIM, FACT, "https://blog.example/1")
+    assert look_up("google", service) == []
+    assert len(look_up("google", service, fact_checkers={"blog.example": True})) == 1
 
 
 @pytest.mark.parametrize(("decides", "label"), [(False, "unverified"), (True, "refuted")])
@@ -135,12 +141,12 @@ def test_a_reply_of_another_shape_is_no_answer(service, source):
     ("settings", "advice"),
     [
         ({"q2fc_sources": "bing"}, "Choose from index"),
-        ({"q2fc_sources": "wikipedia"}, "q2fc_contact"),
-        ({"q2fc_sources": "google"}, "q2fc_google_key"),
+        ({"q2fc_sources": "wikipedia"}, "set contact"),
+        ({"q2fc_sources": "google"}, "google_key"),
         ({"q2fc_sources": "model"}, "q2fc_model_url"),
-        ({"q2fc_sources": "searxng", "q2fc_searxng_url": "searx"}, "q2fc_searxng_url must be"),
+        ({"q2fc_sources": "searxng", "q2fc_searxng_url": "searx"}, "searxng_url must be"),
     ],
 )
 def test_a_source_that_is_not_set_up_says_what_it_needs(settings, advice):
     with pytest.raises(SetupError, match=advice):
-        load_sources(Q2fcSettings(**settings), None)
+        load_sources(VerificationSettings(**settings), None)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from .....models.questions import T5_ENCODER
 from .....schemas import Evidence, SetupError, UnavailableError
-from ..settings import Q2fcSettings
-from .service import Service, objects, text_of
+from .....evidence.fetching.service import Service, objects, text_of
+from ....settings import VerificationSettings
 
 if TYPE_CHECKING:
     from .....models.questions.t5 import T5
@@ -21,7 +21,7 @@ _LONGEST_ANSWER = 400
 
 
 class ChatModel:
-    def __init__(self, settings: Q2fcSettings) -> None:
+    def __init__(self, settings: VerificationSettings) -> None:
         if not (settings.q2fc_model_url and settings.q2fc_model):
             raise SetupError(
                 "Set q2fc_model_url to an OpenAI-compatible API, as far as /v1, and q2fc_model to a model."

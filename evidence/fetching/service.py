@@ -2,21 +2,13 @@
 
 import json
 import logging
-import re
 import time
 from typing import Any
 
 import httpx
 
-from .....schemas import BadRecordError, SetupError, UnavailableError
-from ..settings import Q2fcSettings
-
-_WORD = re.compile(r"[^\W_]+(?:[.,'’-][^\W_]+)*")
-_ASKING = frozenset(
-    """what when which who where how many much long old often is are was were do does did has have had
-    the a an of in on to for by and or not""".split()  # noqa: SIM905
-)
-_LONGEST_QUERY = 250  # Wikipedia refuses one over 300 characters
+from ...schemas import BadRecordError, SetupError, UnavailableError
+from ..settings import EvidenceSettings
 
 
 class _WithoutSecrets(logging.Filter):
@@ -35,7 +27,7 @@ logging.getLogger("httpx").addFilter(_WithoutSecrets())
 
 
 class Service:
-    def __init__(self, name: str, url: str, setting: str, settings: Q2fcSettings, advice: str = "") -> None:
+    def __init__(self, name: str, url: str, setting: str, settings: EvidenceSettings, advice: str = "") -> None:
         try:
             self._url = httpx.URL(url)
         except httpx.InvalidURL:
@@ -44,7 +36,7 @@ class Service:
             raise SetupError(f"{setting} must be an address that starts with http:// or https://.")
         self.name = f"{name} at {self._url.netloc.decode()}"
         self._advice = f"Check {setting}{advice}."
-        self._timeout, self._most_bytes = settings.q2fc_timeout, settings.q2fc_max_reply_bytes
+        self._timeout, self._most_bytes = settings.lookup_timeout, settings.lookup_max_reply_bytes
         self._tls = httpx.create_ssl_context()
 
     def ask(
@@ -66,7 +58,7 @@ class Service:
                     content += chunk
                     if len(content) > self._most_bytes:
                         raise BadRecordError(
-                            f"{self.name} sent more than q2fc_max_reply_bytes, {self._most_bytes:,}"
+                            f"{self.name} sent more than lookup_max_reply_bytes, {self._most_bytes:,}"
                         )
                     if time.monotonic() > deadline:
                         raise httpx.ReadTimeout("")
@@ -89,13 +81,6 @@ class Service:
             raise SetupError(f"{self.name} refused the request: HTTP {status}. {self._advice}")
 
 
-def keywords(question: str) -> str:
-    """Only words: search services read "!", ":", quotes and "NOT" as commands."""
-    words = _WORD.findall(question)
-    telling = [word for word in words if word.lower() not in _ASKING] or [word.lower() for word in words]
-    return " ".join(telling)[:_LONGEST_QUERY]
-
-
 def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
@@ -103,7 +88,3 @@ def objects(value: Any) -> list[dict[str, Any]]:
 def text_of(item: Any, field: str) -> str:
     value = item.get(field) if isinstance(item, dict) else None
     return value.encode("utf-8", "replace").decode().strip() if isinstance(value, str) else ""
-
-
-def link_of(item: Any, field: str) -> str | None:
-    return url if (url := text_of(item, field)).startswith(("http://", "https://")) else None
