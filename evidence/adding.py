@@ -110,7 +110,7 @@ def add_path(
     choices: Choices | None = None,
     observer: Observer = UNOBSERVED,
 ) -> Tally:
-    """Import a file, a folder or a ZIP, or several, as one collection. What is wrong with one is in the tally."""
+    """Import a file, folder or ZIP, or several, as one collection. A file's faults are in the tally."""
     paths, chosen = [path] if isinstance(path, Path) else path, choices or Choices()
 
     def items() -> Iterator[Item]:

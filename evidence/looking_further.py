@@ -69,18 +69,22 @@ class Searcher:
         for name, search in self._searches.items():
             try:
                 for each in search.look_up(text):
-                    (found.kept if name != "searxng" or self._is_reliable(each) else found.passed_over).append(each)
+                    (
+                        found.kept if name != "searxng" or self._is_reliable(each) else found.passed_over
+                    ).append(each)
             except (UnavailableError, SetupError, BadRecordError) as error:
                 errors.append(error)
         if len(errors) == len(self._searches):
             self._allow_again(today, key)
             raise errors[0]
         found.failures = list(map(str, errors))
-        add_items(self._home, held_nowhere_else(found.kept, self._home.index, LOOKED_FURTHER), Tally(LOOKED_FURTHER))
+        add_items(
+            self._home, held_nowhere_else(found.kept, self._home.index, LOOKED_FURTHER), Tally(LOOKED_FURTHER)
+        )
         return found
 
     def _is_reliable(self, page: Evidence) -> bool:
-        """A passage is taken as true. Anyone can write a web page, and a fact-check's quotes the falsehood."""
+        """Anyone can write a web page, and a fact-check's quotes the falsehood."""
         if looks_like_a_fact_check(page.url, page.title) or is_recognised(page.url, self._settings):
             return False
         return any(site == "*" or is_on(page.url, site) for site in listed(self._settings.look_further_sites))
@@ -113,7 +117,9 @@ class Searcher:
 
         def unnamed(held: dict[str, Day]) -> dict[str, Day]:
             return {
-                name: day.model_copy(update={"searched": tuple(_FAILED if each == key else each for each in day.searched)})
+                name: day.model_copy(
+                    update={"searched": tuple(_FAILED if each == key else each for each in day.searched)}
+                )
                 for name, day in held.items()
             }
 

@@ -16,7 +16,10 @@ _OFFICIAL_SITES = (
 )
 # These were Q2FC's alone, and go on working under those names.
 _EARLIER_NAMES = {
-    **{f"q2fc_{name}": name for name in ("contact", "wikipedia_url", "google_url", "google_key", "searxng_url")},
+    **{
+        f"q2fc_{name}": name
+        for name in ("contact", "wikipedia_url", "google_url", "google_key", "searxng_url")
+    },
     **{f"q2fc_{name}": f"lookup_{name}" for name in ("timeout", "max_reply_bytes")},
 }
 

@@ -34,7 +34,7 @@ PAGES_READ = RecordKind("fetched-pages", 1, PageRead, numbers=("at",))
 
 
 class Follower:
-    """One fetch of one feed. It asks for nothing outside the fact-checker's site, whatever the feed links to."""
+    """One fetch of one feed. It asks for no page outside the fact-checker's site."""
 
     def __init__(self, client: httpx.Client, site: str, feed: str, pages_read: Repository[PageRead]) -> None:
         self._client, self._site, self._feed, self._pages_read = client, site, feed, pages_read

@@ -1,4 +1,4 @@
-"""Searches of Wikipedia, the Google Fact Check API and the web, for looking further and for Q2FC's open book."""
+"""Searches of Wikipedia, the Google Fact Check API and the web, for looking further and for Q2FC."""
 
 import re
 import time
@@ -30,7 +30,7 @@ class Search(Protocol):
 
 
 def keywords(text: str) -> str:
-    """All that leaves the machine. Only words: search services read "!", ":", quotes and "NOT" as commands."""
+    """All that leaves the machine. Only words: services read "!", ":", quotes and "NOT" as commands."""
     words = _WORD.findall(_ADDRESS.sub(" ", text[: 20 * _LONGEST_QUERY]))
     telling = [word for word in words if word.lower() not in _ASKING] or [word.lower() for word in words]
     return " ".join(telling)[:_LONGEST_QUERY]
@@ -81,7 +81,9 @@ class GoogleFactChecks:
             raise SetupError("The Google Fact Check API needs a key: set google_key.")
         self._key, languages = settings.google_key, settings.language_codes
         self._language = {"languageCode": languages[0]} if len(languages) == 1 else {}
-        self._service = Service("The Fact Check API", settings.google_url, "google_url", settings, " and google_key")
+        self._service = Service(
+            "The Fact Check API", settings.google_url, "google_url", settings, " and google_key"
+        )
 
     def look_up(self, text: str) -> list[Evidence]:
         search = {"query": keywords(text), "pageSize": str(_RESULTS), **self._language}

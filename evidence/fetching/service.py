@@ -27,7 +27,9 @@ logging.getLogger("httpx").addFilter(_WithoutSecrets())
 
 
 class Service:
-    def __init__(self, name: str, url: str, setting: str, settings: EvidenceSettings, advice: str = "") -> None:
+    def __init__(
+        self, name: str, url: str, setting: str, settings: EvidenceSettings, advice: str = ""
+    ) -> None:
         try:
             self._url = httpx.URL(url)
         except httpx.InvalidURL:

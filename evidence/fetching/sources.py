@@ -123,7 +123,7 @@ class _Fetcher:
             count += isinstance(item, Evidence) and not is_recognised(item.url, self._settings)
             yield item
         if count:
-            cause = f"{count:,} are not from a recognised fact-checker, and decide nothing; see `evidence checkers`"
+            cause = f"{count:,} are from unrecognised sites, and decide nothing; see `evidence checkers`"
             yield Problem(CLAIM_REVIEW, cause, rejected=False)
 
     def _indicators(self, codes: Sequence[str]) -> Iterator[tuple[str, Tally]]:

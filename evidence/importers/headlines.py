@@ -45,7 +45,7 @@ def is_headline(claim: str, headlines: Iterable[str], url: str | None = None) ->
 
 
 def _repeats(headline: str, claim: str) -> bool:
-    """Beside the site's name or a kicker. "FALSE: the claim", a quotation and a question all state the claim."""
+    """Alone or beside a kicker. "FALSE: the claim", a quotation and a question all state the claim."""
     if _gives_a_rating(headline):
         return False
     pieces = [headline, *_SEPARATOR.split(headline), _ANSWER.sub("", headline, 1)]

@@ -53,7 +53,7 @@ def files_under(path: Path) -> tuple[list[Path], list[Problem]]:
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN)):
             (found if _may_hold_evidence(file.name) and file.is_file() else others).append(file)
     if others:
-        cause = f"passed over {len(others):,} of its files, such as {others[0].name}: not a document, a table or JSON"
+        cause = f"passed over {len(others):,} of its files, such as {others[0].name}: of another kind"
         problems.append(Problem(str(path), cause, rejected=False))
     if not found:
         problems.append(Problem(str(path), f"it has no files that end in {', '.join(sorted(SUFFIXES))}"))

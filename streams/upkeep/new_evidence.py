@@ -45,10 +45,14 @@ def refresh_due(resources: Resources, checkpoint: Callable[[], None]) -> None:
 
 def look_further_for_spreading(resources: Resources, checkpoint: Callable[[], None]) -> None:
     """The fastest first, each at most once a day."""
-    recent = Narratives(resources.repository).top(since=now() - HOUR, labels=["unverified"], limit=_MOST_NARRATIVES)
+    recent = Narratives(resources.repository).top(
+        since=now() - HOUR, labels=["unverified"], limit=_MOST_NARRATIVES
+    )
     # One account that repeats itself must not use up the budget.
     spreading = [
-        row for row in recent if row.rate >= resources.settings.look_further_posts and row.authors != 1 and not row.reviewed
+        row
+        for row in recent
+        if row.rate >= resources.settings.look_further_posts and row.authors != 1 and not row.reviewed
     ]
     if not spreading:
         return
@@ -63,13 +67,15 @@ def look_further_for_spreading(resources: Resources, checkpoint: Callable[[], No
 
 
 def _take_turn(resources: Resources, source: str, interval: timedelta) -> bool:
-    """For one process of many. The fetch records its own success, so a failed or cut one is soon due again."""
+    """For one process of many. A fetch records its own success, so a failed one is soon due again."""
 
     def taken(held: dict[str, Fetch]) -> dict[str, Fetch]:
         if source not in held:  # fetched by a release that did not record when
             return {source: Fetch(at=now())}
         last = held[source]
-        is_due = last.at + interval <= now() and (not last.tried_at or last.tried_at + min(interval, HOUR) <= now())
+        is_due = last.at + interval <= now() and (
+            not last.tried_at or last.tried_at + min(interval, HOUR) <= now()
+        )
         return {source: Fetch(at=last.at, tried_at=now())} if is_due else {}
 
     written = resources.repository(FETCHES).update([source], taken).get(source)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from .....evidence.fetching.service import Service, objects, text_of
 from .....models.questions import T5_ENCODER
 from .....schemas import Evidence, SetupError, UnavailableError
-from .....evidence.fetching.service import Service, objects, text_of
 from ....settings import VerificationSettings
 
 if TYPE_CHECKING:
