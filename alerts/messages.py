@@ -10,6 +10,7 @@ from ..schemas import Evidence, Verdict
 from ..schemas.alerts import Alert
 from ..schemas.base import now
 from ..schemas.citations import cited
+from ..schemas.posts import PART_NAMES
 from ..store.search import stance_of
 from .escaping import escaped
 from .records import Subscriber
@@ -162,7 +163,8 @@ def _details(alert: Alert) -> list[str]:
         # Rounding must not turn a model's guess into certainty.
         sure = "" if alert.label == "unverified" else f" (confidence {min(verdict.confidence, 0.99):.2f})"
         lines.append(f"Why{sure}: {escaped(verdict.explanation, 240)}")
-    author = f"{escaped(who, 60) if who else 'no named author'} ({escaped(verdict.source, 30)})"
+    place = escaped(verdict.source, 30) + (f", {PART_NAMES[verdict.part]}" if verdict.part else "")
+    author = f"{escaped(who, 60) if who else 'no named author'} ({place})"
     stance = _STANCES.get(stance_of(verdict))
     lines.append(f"From: {author}, who {stance}" if stance else f"From: {author}")
     lines += [f"Evidence: {_cited(each)}" for each in cited(verdict)[:_MOST_SOURCES]]
@@ -189,7 +191,17 @@ def _host(evidence: Evidence) -> str | None:
 def _claim(verdict: Verdict, most_evidence: int) -> dict[str, Any]:
     """Other people's text as it was written, cut short: the receiver must escape it."""
     fields = {"text", "confidence", "method", "explanation", "revision", "review", "narrative_id", "post_id"}
-    fields |= {"resolved", "lang", "already_checked", "source", "author", "speaker", "url", "posted_at"}
+    fields |= {
+        "resolved",
+        "lang",
+        "already_checked",
+        "source",
+        "author",
+        "speaker",
+        "url",
+        "posted_at",
+        "part",
+    }
     return {
         **_shortened(verdict.model_dump(mode="json", include=fields), 2_000),
         "stance": stance_of(verdict),

@@ -22,7 +22,7 @@ _CSV_COLUMNS = (
     *("evidence_id", "evidence_title", "evidence_text", "evidence_rating", "evidence_publisher"),
     *("evidence_date", "evidence_url", "source", "narrative_id"),
     *("rating", "cited_urls", "review_about", "awaits_sign_off", "signed_off_by"),
-    *("checkworthiness", "resolved", "context", "recording", "stance", "already_checked", "lang"),
+    *("checkworthiness", "resolved", "context", "recording", "stance", "already_checked", "lang", "part"),
 )
 
 

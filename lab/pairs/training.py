@@ -144,7 +144,9 @@ class AdaptedNetwork:
 def _narrow_positions(encoder: Any, width: int) -> None:
     """DeBERTa scores each token against 512 relative positions, of which a short batch has few."""
     middle = encoder.position_buckets
-    encoder.get_rel_embedding = lambda: encoder.LayerNorm(encoder.rel_embeddings.weight[middle - width : middle + width])
+    encoder.get_rel_embedding = lambda: encoder.LayerNorm(
+        encoder.rel_embeddings.weight[middle - width : middle + width]
+    )
     for layer in encoder.layer:
         layer.attention.self.pos_ebd_size = width
 

@@ -224,10 +224,13 @@ def test_a_message_gives_the_stance_and_the_host_of_only_what_decided(room, rece
     check = Evidence(
         id="1", text="It fell", publisher="Reuters", url="https://reuters.com@www.fake.example/a"
     )
-    room.decide(verdict(1, stance="denies", evidence=[check, Evidence(id="2", text="A mere lead")]))
+    room.decide(
+        verdict(1, stance="denies", part="quote", evidence=[check, Evidence(id="2", text="A mere lead")])
+    )
     room.alerts.deliver_due()
     (data,) = receiver.data
-    assert "From: author-1 (post), who denies the claim" in data["message"]
+    assert "From: author-1 (post, quoted post), who denies the claim" in data["message"]
     assert "(Reuters, fake［.］example)" in data["message"]
+    assert data["claim"]["part"] == "quote"
     assert "mere lead" not in data["message"]
     assert [each["host"] for each in data["claim"]["cited"]] == ["fake.example"]

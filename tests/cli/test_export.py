@@ -159,6 +159,7 @@ def test_exports_carry_the_rating_word_and_the_claims_setting(exported_after):
         "already_checked": True,
         "resolved": "Claim a, spelt out",
         "lang": "es",
+        "part": "image",
     }
     row, (review,) = exported_after(ruled(rating="Pants on fire").model_copy(update=setting))
     assert {name: row[name] for name in setting} == {name: str(value) for name, value in setting.items()}
