@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 MAX_SENTENCE_CHARS = 500
+MAX_SENTENCE_FIGURES = 25
 
 Span = tuple[int, int]
 
@@ -44,6 +45,7 @@ _CANDIDATE = re.compile(
       | (?P<newline>[\n\u2028])""",
     re.VERBOSE,
 )
+_FIGURE = re.compile(r"(?<![\w/])\d+(?:\.\d+|,\d{3})*")
 _LAST_WORD = re.compile(r"[\w'’.&$@#]*\Z")
 _NEXT_WORD = re.compile(r"(?P<space>\s*)[\"“‘'(\[]?(?P<word>[^\W_]*)(?P<dot>\.?)")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]|\d+[ap]\.m")
@@ -73,6 +75,11 @@ def split_sentences(text: str) -> list[Span]:
             start = candidate.end()
     spans.extend(_bounded(text, start, len(text)))
     return spans
+
+
+def is_a_list_of_figures(sentence: str) -> bool:
+    """Such a run states no one claim, and costs the models many times what a sentence does."""
+    return len(_FIGURE.findall(sentence)) > MAX_SENTENCE_FIGURES
 
 
 def _is_boundary(text: str, start: int, candidate: re.Match[str]) -> bool:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimstream.text.sentences import MAX_SENTENCE_CHARS, split_sentences
+from claimstream.text.sentences import MAX_SENTENCE_CHARS, is_a_list_of_figures, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,8 @@ def test_spans_are_ordered_bounded_slices_that_lose_nothing(text):
     assert [edge for span in spans for edge in span] == sorted(edge for span in spans for edge in span)
     assert all(piece == piece.strip() and 0 < len(piece) <= MAX_SENTENCE_CHARS for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
+
+
+def test_a_run_of_figures_is_told_from_a_sentence_with_many():
+    assert is_a_list_of_figures("Rents rose " + ",".join(f"{n}%" for n in range(40)))
+    assert not is_a_list_of_figures(" and ".join(f"$1,234,567.5 in {2000 + n}" for n in range(10)))
