@@ -74,7 +74,7 @@ class CueJoiner:
                 if turn:
                     yield from self._turn_to(cue.speaker)
                 is_named_already = cue.speaker and not turn and not row
-                if (label := self._label(text, row)) and (label.name or not is_named_already):
+                if (label := self._label(text, row)) and (label.name == cue.speaker or not is_named_already):
                     yield from self._turn_to(label.name or None)
                     text = label.rest
                 for index, piece in enumerate(WORD_TIME.split(text)):

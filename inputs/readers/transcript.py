@@ -21,6 +21,8 @@ _HEADING = re.compile(
     r"|(?:end\s+)?\d\d?[:.]\d\d ?[ap]\.?m\.?(?: \w{2,4})?|#{1,6} .*|[\W_]+",
     re.IGNORECASE,
 )
+# Hansard's own note that someone stood up to speak
+_RISING = re.compile(r"(?:Several hon\. Members|[A-Z][^:(]{3,60} \([^:]{1,100}\)) rose[—–-]+")
 _PAGE_MARK = re.compile(r"\[\[Page \w+\]\]|\{time\}\s+\d{4}|Column \d+\w{0,2}")
 _SEAT_AND_PARTY = re.compile(r"\([^()]{1,80}\)(?: ?\([^()]{1,30}\))?")
 _LONG_DATE = re.compile(r"\b[A-Z][a-z]{2,5}day,? (?:\w+ \d\d?,|\d\d? \w+) \d{4}")
@@ -155,6 +157,7 @@ class _Turns:
             label = None
         if label and label.name == UNKNOWN and not (self._begun or label.rest):
             label = None  # a title, or a name in a list of those present
+        is_heading = is_heading or _RISING.fullmatch(text[:200])
         if is_heading and not (label and label.name) and not (runs_on and text[0].isalnum()):
             yield from self.heading(text)
         elif label:

@@ -151,6 +151,15 @@ def test_captions_keep_a_speaker_only_while_nothing_suggests_another(read, texts
     assert said(read(cues(*texts)))[-1] == (last, "Rents rose.")
 
 
+def test_a_colon_after_a_cues_label_names_nobody(read):
+    assert said(read(cues("Ann: One.", "Bo: New York: Rents rose.")))[-1] == ("Bo", "New York: Rents rose.")
+
+
+def test_hansards_note_that_members_rose_is_nobodys_speech(read):
+    posts = read("Ana Holt (Ashford) (Lab): One.\n\nSeveral hon. Members rose—\n\nMr Speaker: Order.\n")
+    assert said(posts) == [("Ana Holt", "One."), ("Mr Speaker", "Order.")]
+
+
 def test_a_broken_line_of_ass_costs_only_itself(read):
     sample = (SAMPLES / "captions.ass").read_text()
     *_, letter, ben, nobody = read(
