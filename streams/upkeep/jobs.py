@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -22,6 +22,7 @@ from ...schemas.base import now
 from ..alerting import alerts_of, delivering
 from ..resources import Resources
 from ..topology import STORE, storing_of
+from .gathering import gathering
 
 if TYPE_CHECKING:
     from .rechecking import Rechecking
@@ -72,9 +73,15 @@ class Upkeep:
             if is_ours
         ]
 
-    def delivering(self) -> AbstractContextManager[None]:
-        """In threads of its own. A clean exit first sends what is due."""
-        return delivering(self._resources) if self._delivers else nullcontext()
+    @contextmanager
+    def delivering(self) -> Iterator[None]:
+        """Alerts go out, and evidence comes in, in threads of their own. A clean exit sends what is due."""
+        verifies = any(job.name == RECHECK for job in self._jobs)
+        with (
+            gathering(self._resources.settings) if verifies else nullcontext(),
+            delivering(self._resources) if self._delivers else nullcontext(),
+        ):
+            yield
 
     def begin(self) -> None:
         """Before the first post of an input."""

@@ -161,10 +161,11 @@ class Rechecking:
                     break
         gained = bearing.gain_evidence([each for each in suspects if each.id not in lost])
         if due := [*gained, *(each for each in suspects if each.id in lost)]:
-            self._check(due)
+            self.check(due)
         return [walk.after(last)]
 
-    def _check(self, verdicts: Sequence[Verdict]) -> None:
+    def check(self, verdicts: Sequence[Verdict]) -> None:
+        """Check these again now, whatever their age."""
         held = {each.id: each for each in verdicts}
         news: list[Verdict] = []
         same: list[Verdict] = []
