@@ -8,7 +8,9 @@ from typing import get_args
 from pydantic import Field
 
 from ..schemas import Label, Verdict
+from ..schemas.citations import cited, deciding_evidence
 from ..schemas.narratives import Narrative
+from ..schemas.verdicts import Citation
 from ..services.export import Status, status_of
 from ..store.search import MAX_DEPTH, Order, Search, facts_of
 from ..store.times import HOUR
@@ -19,14 +21,25 @@ _HOURS_A_DOUBLING = 4  # of head start, for a narrative's authors; a refutation 
 
 
 class Listed(Verdict):
-    """A verdict as `claimstream watch --json` prints it, and two more fields."""
+    """A verdict as `claimstream watch --json` prints it, and four more fields."""
 
     status: Status = Field(description="`automatic` until a person has ruled")
     narrative: Narrative | None = None
+    deciding: list[str] = Field([], description="The ids of the evidence that decided")
+    cited: list[Citation] = Field([], description="The sources that exports and alerts give")
 
     @staticmethod
     def of(verdict: Verdict, narrative: Narrative | None = None) -> "Listed":
-        return Listed.model_construct(**dict(verdict), status=status_of(verdict), narrative=narrative)
+        return Listed.model_construct(
+            **dict(verdict),
+            status=status_of(verdict),
+            narrative=narrative,
+            deciding=[each.id for each in deciding_evidence(verdict)],
+            cited=[
+                Citation(url=each.url, title=each.title, evidence_id=each.id or None)
+                for each in cited(verdict)
+            ],
+        )
 
 
 def listed(desk: DeskState, verdicts: Sequence[Verdict]) -> list[Listed]:

@@ -36,8 +36,8 @@ class Page(BaseModel):
 
 
 class Counting(Filters):
-    by: list[Literal["verdict", "method", "source", "speaker", "recording"]] = Field(
-        ["verdict"], max_length=5
+    by: list[Literal["verdict", "method", "source", "speaker", "recording", "stance", "lang", "assignee"]] = (
+        Field(["verdict"], max_length=8)
     )
     limit: int = Field(20, ge=1, le=200, description="Values for each field")
 
@@ -58,16 +58,18 @@ def _present(verdict: Verdict | None) -> Verdict:
 
 
 @router.get("/claims")
-def list_claims(desk: Desk, asked: Annotated[Listing, Query()]) -> Page:
-    as_of = now()
-    rows, next_offset = page(desk, asked.search, asked.order, asked.limit, asked.offset, grouped=asked.group)
+def list_claims(desk: Desk, who: Reviewer, asked: Annotated[Listing, Query()]) -> Page:
+    as_of, search = now(), asked.asked_by(who.name).search
+    rows, next_offset = page(desk, search, asked.order, asked.limit, asked.offset, grouped=asked.group)
     return Page(claims=rows, next_offset=next_offset, as_of=as_of)
 
 
 @router.get("/counts")
-def count_claims(desk: Desk, asked: Annotated[Counting, Query()]) -> dict[Facet, dict[str, int]]:
+def count_claims(
+    desk: Desk, who: Reviewer, asked: Annotated[Counting, Query()]
+) -> dict[Facet, dict[str, int]]:
     """Each field's commonest values among the claims that match, commonest first."""
-    return desk.store.counts(asked.search, list(dict.fromkeys(asked.by)), asked.limit)
+    return desk.store.counts(asked.asked_by(who.name).search, list(dict.fromkeys(asked.by)), asked.limit)
 
 
 @router.get("/claims/{claim_id}")

@@ -39,7 +39,8 @@ def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
 @router.get("/export", response_class=StreamingResponse)
 def export_claims(desk: Desk, who: Reviewer, asked: Annotated[Exporting, Query()]) -> StreamingResponse:
     """Every claim that matches and that a reviewer has ruled on, in the order decided."""
-    search = asked.search if asked.include_automatic else replace(asked.search, reviewed=True)
+    search = asked.asked_by(who.name).search
+    search = search if asked.include_automatic else replace(search, reviewed=True)
     verdicts = iter(()) if asked.state == "open" and search.reviewed else desk.store.matching(search)
     chunks = _in_chunks(exported(verdicts, asked.format, asked.publisher))
     first = next(chunks, "")  # while an outage can still be a 503

@@ -1,21 +1,24 @@
 """What requests may say."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from ...schemas import Label
+from ...schemas import BadRecordError, Label
+from ...schemas.matches import Stance
 from ...schemas.posts import ShortText
 from ...store.search import Search
 
-State = Literal["any", "open", "taken", "dismissed", "reviewed"]
+State = Literal["any", "open", "mine", "taken", "dismissed", "reviewed", "awaiting-sign-off"]
 _STATES: dict[State, dict[str, Any]] = {
     "any": {},
     "open": {"reviewed": False, "triage": ("open", "taken")},
+    "mine": {"triage": ("taken",)},
     "taken": {"triage": ("taken",)},
     "dismissed": {"triage": ("dismissed",)},
     "reviewed": {"reviewed": True},
+    "awaiting-sign-off": {"awaits_sign_off": True},
 }
 
 
@@ -38,6 +41,10 @@ class Filters(Input):
     q: str = Field("", max_length=500, description="Words of the claim, author or speaker; no operators")
     verdict: list[Label] = Field([], max_length=4)
     state: State = Field("any", description="`open`: neither reviewed nor dismissed")
+    stance: list[Stance] = Field([], max_length=3)
+    already_checked: bool | None = None
+    lang: list[Annotated[str, StringConstraints(to_lower=True, max_length=8)]] = Field([], max_length=20)
+    assignee: Name | None = Field(None, description="Who has taken it, or was assigned it")
     method: Name | None = None
     source: ShortText | None = None
     speaker: ShortText | None = None
@@ -47,12 +54,22 @@ class Filters(Input):
     since: Moment | None = Field(None, description="First flagged then or later")
     until: Moment | None = Field(None, description="First flagged before then")
 
+    def asked_by(self, name: str | None) -> Self:
+        """With "mine" made definite, if the caller has an account."""
+        return self.model_copy(update={"assignee": name}) if self.state == "mine" and name else self
+
     @property
     def search(self) -> Search:
+        if self.state == "mine" and not self.assignee:
+            raise BadRecordError("assignee: without an account, `mine` needs your name")
         return Search(
             text=self.q,
             labels=self.verdict,
             methods=[self.method] if self.method else (),
+            stances=self.stance,
+            already_checked=self.already_checked,
+            languages=self.lang,
+            assignee=self.assignee,
             source=self.source,
             speaker=self.speaker,
             author=self.author,

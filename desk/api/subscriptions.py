@@ -17,6 +17,16 @@ class Subscribing(Terms, Input):
     target: str = Field(max_length=2_000, description="A webhook's address, or an Apprise URL")
 
 
+class Editing(Input):
+    """What is left out stays as it is, also within `rule`."""
+
+    name: str | None = None
+    target: str | None = Field(None, max_length=2_000)
+    rule: Rule | None = None
+    digest_minutes: float | None = Field(None, description="Null for no digest")
+    max_per_hour: int | None = Field(None, description="Null for the default")
+
+
 class Subscribed(BaseModel):
     subscription: Subscription
     secret: str | None = Field(description="Signs a webhook's messages. It is given only this once")
@@ -57,6 +67,15 @@ async def preview_rule(desk: Desk, asked: Previewing) -> Preview:
     if asked.rule.topics:
         return await desk.with_models(lambda monitor: alerts_of(monitor.resources).preview(*question))
     return await run_in_threadpool(lambda: alerts_of(desk.resources).preview(*question))
+
+
+@router.patch("/{subscription_id}")
+def edit_subscription(desk: Desk, who: Editor, subscription_id: str, asked: Editing) -> Subscribed:
+    """It keeps its secret, its queue, and what it has been told, so corrections still follow."""
+    changes = asked.model_dump(exclude_unset=True, exclude={"target"})
+    edited, secret = alerts_of(desk.resources).edit(subscription_id, changes, asked.target, from_http=True)
+    who.did("subscription.edit", edited.id, f"{edited.name}: {', '.join(sorted(asked.model_fields_set))}")
+    return Subscribed(subscription=edited, secret=secret)
 
 
 @router.delete("/{subscription_id}", status_code=204)

@@ -50,22 +50,33 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """Fails the test if a script throws, the policy blocks something, or a request leaves loopback."""
+def new_page(browser):
+    """Each has its own storage. A script's error, or a blocked or outside request, fails the test."""
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, locale="en-GB", timezone_id="UTC")
-    context.set_default_timeout(60_000)
-    opened, faults = context.new_page(), []
+    faults = []
 
     def on_console(message):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    opened.on("console", on_console)
-    opened.on("pageerror", faults.append)
-    opened.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-    yield opened
-    context.close()
+    def opened(*, phone=False):
+        size = {"width": 375, "height": 700} if phone else {"width": 1280, "height": 800}
+        options = {"viewport": size, "is_mobile": phone, "has_touch": phone}
+        context = contexts.enter_context(browser.new_context(locale="en-GB", timezone_id="UTC", **options))
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.on("console", on_console)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        return page
+
+    with ExitStack() as contexts:
+        yield opened
     assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

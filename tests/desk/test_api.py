@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import threading
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -120,6 +121,39 @@ def test_receipts_are_found_by_id_or_address(desk):
     assert "kept for 3 days" in desk.get("receipts", post="78")["explanation"]
 
 
+def test_narratives_of_a_period_are_ranked_by_its_posts_and_come_in_pages(any_desk):
+    any_desk.add_narrative("old", 9, minutes_apart=3_000)
+    any_desk.add_narrative("new", 3)
+    since = (now() - timedelta(days=1)).isoformat()
+    assert [each["id"] for each in any_desk.get("narratives")["narratives"]] == ["old", "new"]
+    pages = [any_desk.get("narratives", since=since, limit=1, offset=offset) for offset in (0, 1)]
+    rows = [
+        (row["id"], row["posts_in_period"], each["next_offset"])
+        for each in pages
+        for row in each["narratives"]
+    ]
+    assert rows == [("new", 3, 1), ("old", 1, None)]
+
+
+def test_claims_are_found_by_a_hashtag_a_handle_or_part_of_a_word(any_desk):
+    any_desk.add(claim("a", text="#MetGala tickets cost a fortune, says @example_user"), claim("b"))
+    for words in ("MetGala", "#metgala", "@example_user", "fortu"):
+        assert any_desk.ids(q=words) == ["a"]
+
+
+def test_claims_are_filtered_by_stance_fact_checks_language_and_who_has_them(any_desk):
+    desk = any_desk
+    desk.add(claim("denial", stance="denies"), claim("checked", already_checked=True), claim("es", lang="es"))
+    desk.triage("es", "taken")
+    assert (desk.ids(stance="denies"), desk.ids(already_checked=True)) == (["denial"], ["checked"])
+    assert desk.ids(lang="ES") == desk.ids(state="mine", assignee="night desk") == ["es"]
+    assert desk.get("counts", by="lang") == {"lang": {"en": 2, "es": 1}}
+    assert desk.client.get("claims?state=mine").status_code == 422
+    for name, ids in (("night desk", ["es"]), ("day desk", [])):
+        mine = desk.client.get("claims?state=mine", headers=desk.account(name)).json()["claims"]
+        assert [each["id"] for each in mine] == ids
+
+
 def test_export_holds_only_what_was_reviewed_unless_asked(desk):
     desk.add(claim("ruled", 1, text=HOSTILE, review=REVIEW), claim("automatic"))
 
@@ -149,6 +183,27 @@ def test_a_private_target_is_refused_and_never_repeated(desk, receiver):
         answer = desk.client.post("subscriptions", json=asked)
         assert (answer.status_code, "hunter2" in answer.text) == (422, False)
     assert (desk.get("subscriptions"), receiver.requests) == ({"subscriptions": []}, [])
+
+
+def test_an_edited_subscription_keeps_its_secret_and_what_was_left_out(serve, receiver):
+    desk, target = serve(alert_allow_private_targets=True), f"http://{LOOPBACK}:{receiver.port}/"
+    asked = {"name": "night", "target": target, "rule": {"keywords": ["bridge"]}, "digest_minutes": 5}
+    made = desk.client.post("subscriptions", json=asked).raise_for_status().json()
+    path = f"subscriptions/{made['subscription']['id']}"
+    change = {"rule": {"verdicts": ["refuted"]}, "digest_minutes": None, "target": f"{target}new"}
+    edited = desk.client.patch(path, json=change).raise_for_status().json()["subscription"]
+    assert (edited["name"], edited["digest_minutes"]) == ("night", None)
+    assert (edited["rule"]["keywords"], edited["rule"]["verdicts"]) == (["bridge"], ["refuted"])
+    desk.client.post(f"{path}/test")
+    (request,) = receiver.requests
+    assert (request.path, bool(Webhook(made["secret"]).verify(request.body, request.headers))) == (
+        "/new",
+        True,
+    )
+    for bad in ({"name": None}, {"max_per_hour": 0}, {"rule": {"keyword": []}}, {"secret": "x"}):
+        assert desk.client.patch(path, json=bad).status_code == 422
+    assert serve().client.patch(path, json={"target": f"{target}other"}).status_code == 422
+    assert desk.client.patch("subscriptions/none", json={}).status_code == 404
 
 
 def test_the_desk_delivers_what_the_cascade_queued(serve, receiver):

@@ -32,6 +32,9 @@ def test_claims_wait_with_no_worker_running(deployment, serve, page):
     deployment.options["kafka_retention_hours"] = 1
     desk = serve(Monitor(**deployment.options))
     page.goto(f"{desk.url}#/backlog")
+    expect(page.locator("#backlog")).to_have_text("No topics found")
+    expect(page.locator(".problem")).to_contain_text(deployment.settings.kafka_prefix)
+    deployment.put([])
     expect(page.locator("#backlog")).to_have_text("No backlog")
 
     deployment.put({"id": str(n), "text": "A post."} for n in range(7))

@@ -11,6 +11,7 @@ from claimstream.schemas.hops import Hop
 from claimstream.schemas.matches import Comparison, Match
 from claimstream.schemas.questions import Question
 from tests.alerts.receivers import Receiver
+from tests.desk.browsing import SPILLS_SIDEWAYS, UNNAMED_CONTROLS, open_claim, refresh
 from tests.desk.serving import HOSTILE, TOKEN, claim
 from tests.support.monitors import monitor_with
 from tests.support.processes import LOOPBACK
@@ -28,23 +29,11 @@ WORKINGS = {
     "questions": (Question(quantity="1", question=HOSTILE, source=HOSTILE, url=" " + SCRIPT_LINK),),
     "chain": (Hop(evidence_id="e", title=HOSTILE, text=HOSTILE),),
 }
-UNNAMED_CONTROLS = """() => [...document.querySelectorAll("a, button, input, select, textarea")]
-    .filter((each) => !(each.textContent.trim() || each.ariaLabel || each.labels?.length)).length"""
-SPILLS_SIDEWAYS = (
-    "() => [document.body, document.querySelector('main')].some((e) => e.scrollWidth > innerWidth)"
-)
-
-
-def refresh(page):
-    page.evaluate("dispatchEvent(new Event('changed'))")
-
-
-def open_claim(page):
-    return page.locator("article h2")
 
 
 def test_hostile_text_is_plain_in_every_view_and_in_the_csv(desk, page):
     named = dict.fromkeys(("text", "author", "speaker", "recording", "explanation", "source"), HOSTILE)
+    named |= {"parent": HOSTILE, "resolved": f"{HOSTILE}."}
     desk.add(claim("a", url=SCRIPT_LINK, **named, **WORKINGS))
     desk.add_narrative("n", 2, text=HOSTILE, label="supported")
     desk.resources.store.put_receipts([receipt("a", post="a", reason="judged", at=now())])

@@ -1,104 +1,98 @@
 // What a reviewer does to a claim. Each action resolves to the claim as it then stands, or to nothing.
 
-import { get, send } from "./api.js";
+import { get, query, reload, send } from "./api.js";
+import { claimPath, isDismissed, isMine, mayRule } from "./claims.js";
 import { h, toast } from "./dom.js";
-import { dialog, field, group, option } from "./forms.js";
-import { askForName, nameField, rememberName, reviewer } from "./reviewer.js";
-import { LABELS, capital, counted, highlighted } from "./words.js";
-
-const WATCH_MS = 400;
+import { dialog, field, options } from "./forms.js";
+import { may, me, signature } from "./reviewer.js";
+import { confirm, correct } from "./ruling-dialog.js";
+import { counted } from "./words.js";
 
 let lastDismissed;
 
-const path = (claim, part = "") => `claims/${encodeURIComponent(claim.id)}${part}`;
+/** If a colleague has the claim, asks before going on. */
+async function triage(claim, change, verb) {
+  const reviewer = await signature();
+  if (!reviewer) return;
+  const put = (overwrite) => send("PUT", claimPath(claim, "/triage"), { ...change, reviewer, overwrite });
+  return put(false).catch((error) => {
+    if (error.status !== 409) throw error;
+    reload();
+    const question = {
+      title: "A colleague got there first",
+      action: `${verb} anyway`,
+      submit: () => put(true),
+    };
+    return dialog({ ...question, isRisky: true }, h("p", error.message));
+  });
+}
 
-async function triage(claim, state, done) {
-  const name = reviewer() || (await askForName());
-  if (!name) return;
-  const changed = await send("PUT", path(claim, "/triage"), { state, reviewer: name });
-  toast(done);
+const told = (message, button) => (changed) => {
+  if (changed) toast(message, button);
   return changed;
-}
+};
 
-export const isMine = (claim) => claim.triage?.state === "taken" && claim.triage.reviewer === reviewer();
-export const isDismissed = (claim) => claim.triage?.state === "dismissed";
+const take = (claim) =>
+  isMine(claim)
+    ? triage(claim, { state: "open" }, "Release").then(told("Released."))
+    : triage(claim, { state: "taken" }, "Take").then(told("Taken: others see that it is yours."));
 
-async function take(claim) {
-  if (isMine(claim)) return triage(claim, "open", "Released.");
-  if (claim.triage?.state === "taken") {
-    const question = { title: "Take it over?", action: "Take over", submit: () => true };
-    if (!(await dialog(question, h("p", h("bdi", claim.triage.reviewer), " has taken this claim.")))) return;
-  }
-  return triage(claim, "taken", "Taken: others see that it is yours.");
-}
+const restore = (claim) => triage(claim, { state: "open" }, "Restore").then(told("Restored."));
 
-async function dismiss(claim) {
-  if (isDismissed(claim)) return triage(claim, "open", "Restored.");
-  const changed = await triage(claim, "dismissed", "Dismissed, with its repeats. Press U to undo.");
+async function dismiss(claim, actions) {
+  if (isDismissed(claim)) return restore(claim);
+  const changed = await triage(claim, { state: "dismissed" }, "Dismiss");
   if (changed) lastDismissed = claim;
-  return changed;
+  return told("Dismissed, with its repeats.", h("button", { onclick: actions.u }, "Undo"))(changed);
 }
 
 async function undo() {
-  const restored = lastDismissed && (await triage(lastDismissed, "open", "Restored."));
+  const restored = lastDismissed && (await restore(lastDismissed));
   lastDismissed = undefined;
   return restored;
 }
 
-/** Resolves once the claim itself is ruled. Reaching its repeats takes the models, and goes on meanwhile. */
-function saved(claim, ruling) {
-  return new Promise((resolve, reject) => {
-    let isStored = false;
-    const watching = setInterval(async () => {
-      const stored = await get(path(claim)).catch(() => claim);
-      if (stored.revision === claim.revision || stored.review?.reviewer !== ruling.reviewer) return;
-      clearInterval(watching);
-      isStored = true;
-      resolve(stored);
-    }, WATCH_MS);
-    send("POST", path(claim, "/review"), ruling)
-      .then(({ claim: ruled, changed }) => {
-        toast(`Ruled ${ruling.verdict}${changed > 1 ? `, with ${counted(changed - 1, "repeat")}` : ""}.`);
-        resolve(ruled);
-        if (isStored) dispatchEvent(new Event("changed"));
-      })
-      .catch((error) =>
-        isStored ? toast(`Ruled, but perhaps not on its repeats. ${error.message}`) : reject(error),
-      )
-      .finally(() => clearInterval(watching));
-  });
-}
-
-function rule(claim, title, choices) {
-  async function submit(data) {
-    const verdict = data.get("verdict") ?? claim.verdict;
-    const body = { verdict, reviewer: rememberName(data), note: data.get("note").trim() || null };
-    return saved(claim, body);
-  }
-  function onkeydown(event) {
-    if (event.target.type !== "radio" || !/^[1-4]$/.test(event.key)) return;
-    event.preventDefault();
-    event.target.form.elements.verdict.value = LABELS[event.key - 1];
-    (reviewer() ? note : event.target.form.elements.reviewer).focus();
-  }
-  const note = h("textarea", { name: "note", rows: 3, maxlength: 2000, autofocus: !choices && !!reviewer() });
-  return dialog(
-    { title, action: choices ? "Correct" : "Confirm", submit, onkeydown },
-    h("p.said.why", { dir: "auto" }, highlighted(claim)),
-    choices,
-    nameField(!choices && !reviewer()),
-    field("Note", note, "Optional. ClaimReview publishes it as the explanation. Enter saves."),
+async function assign(claim) {
+  if (!(me.name && may("editor"))) return;
+  const names = (await get("accounts")).accounts
+    .filter((each) => !each.disabled)
+    .map(({ name }) => [name, name]);
+  const assignee = await dialog(
+    { title: "Assign this claim", action: "Assign", submit: (data) => data.get("assignee") },
+    field("To", h("select", { name: "assignee" }, options(names, claim.triage?.reviewer))),
   );
+  if (assignee)
+    return triage(claim, { state: "taken", assignee }, "Assign").then(told(`Assigned to ${assignee}.`));
 }
 
-const confirm = (claim) => rule(claim, `Confirm as ${claim.verdict}`);
-
-function correct(claim) {
-  const choice = (label, index) => option("radio", "verdict", label, [capital(label), h("kbd", index + 1)]);
-  const choices = group("The right verdict", LABELS.map(choice));
-  choices.querySelector("input").required = true;
-  return rule(claim, "Correct the verdict", choices);
+async function signOff(claim) {
+  const reviewer = claim.review?.awaits_sign_off && may("editor") && (await signature());
+  if (!reviewer) return;
+  const submit = () => send("POST", claimPath(claim, "/sign-off"), { reviewer, revision: claim.revision });
+  const signed = await dialog(
+    { title: "Sign off this ruling?", action: "Sign off", submit },
+    h("p", "Its corrections go out to subscribers, and it can be exported as ClaimReview."),
+  );
+  return told("Signed off.")(signed?.claim);
 }
+
+async function withdraw(claim) {
+  const reviewer = claim.review && (await signature());
+  if (!reviewer) return;
+  const submit = () =>
+    send("DELETE", claimPath(claim, `/review${query({ reviewer, revision: claim.revision })}`));
+  const reach = claim.review.about === "post" ? "This post is" : "The claim and its repeats are";
+  const done = await dialog(
+    { title: "Withdraw this ruling?", action: "Withdraw", submit, isRisky: true },
+    h("p", `${reach} checked afresh. Whoever was told of the ruling gets a correction.`),
+  );
+  return done && told(`Withdrawn from ${counted(done.changed, "claim")}.`)(done.claim);
+}
+
+const ifAllowed = (action) => (claim) =>
+  mayRule(claim)
+    ? action(claim)
+    : toast("An editor has ruled on this claim. Only an editor may change that.");
 
 /** The actions by their keys, for whichever claim `current()` gives. One runs at a time. */
 export function actionsOn(current, afterwards) {
@@ -107,7 +101,7 @@ export function actionsOn(current, afterwards) {
     if (isBusy || !(current() || action === undo)) return;
     isBusy = true;
     try {
-      const changed = await action(current());
+      const changed = await action(current(), actions);
       if (changed) afterwards(changed, action === undo);
     } catch (error) {
       toast(`Not saved. ${error.message}`);
@@ -115,5 +109,15 @@ export function actionsOn(current, afterwards) {
       isBusy = false;
     }
   };
-  return { t: bound(take), d: bound(dismiss), u: bound(undo), c: bound(confirm), e: bound(correct) };
+  const actions = {
+    t: bound(take),
+    a: bound(assign),
+    d: bound(dismiss),
+    u: bound(undo),
+    c: bound(ifAllowed(confirm)),
+    e: bound(correct),
+    s: bound(signOff),
+    w: bound(ifAllowed(withdraw)),
+  };
+  return actions;
 }

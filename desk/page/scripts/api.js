@@ -9,15 +9,22 @@ export function query(values) {
 }
 
 export async function request(method, path, body) {
+  const token = localStorage.getItem(TOKEN);
   const headers = body ? { "Content-Type": "application/json" } : {};
-  if (localStorage.getItem(TOKEN)) headers.Authorization = `Bearer ${localStorage.getItem(TOKEN)}`;
+  if (token) headers.Authorization = `Bearer ${token}`;
   const response = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(
     () => {
       throw new Error("The desk is not answering. Is “claimstream serve” still running?");
     },
   );
   if (response.ok) return response;
-  if (response.status === 401) dispatchEvent(new Event("unauthorised"));
+  if (response.status === 401) {
+    // A proxy may know who this is without the token, or a new token may have come meanwhile.
+    if (token && token === localStorage.getItem(TOKEN)) localStorage.removeItem(TOKEN);
+    if (token !== localStorage.getItem(TOKEN)) return request(method, path, body);
+    const [, realm] = response.headers.get("WWW-Authenticate")?.match(/realm="(\w+)"/) ?? [];
+    dispatchEvent(new CustomEvent("unauthorised", { detail: realm }));
+  }
   const { error } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(error ?? `The desk answered ${response.status}.`), {
     status: response.status,
@@ -30,3 +37,6 @@ export async function send(method, path, body) {
 }
 
 export const get = (path, values = {}) => send("GET", path + query(values));
+
+/** Tells the view to load its data again. */
+export const reload = () => dispatchEvent(new Event("changed"));

@@ -1,25 +1,63 @@
 // Everything about one claim.
 
-import { isDismissed, isMine } from "./actions.js";
 import { get, query } from "./api.js";
 import { chart } from "./chart.js";
-import { dotted, fill, h, outsideLink } from "./dom.js";
-import { ago, badge, clock, counted, exactly, highlighted, isSpreading, moment, percent } from "./words.js";
+import { isDismissed, isMine, mayRule } from "./claims.js";
+import { dotted, fill, h, hostOf, outsideLink } from "./dom.js";
+import { redrawn } from "./redraw.js";
+import { may, me, reviewer } from "./reviewer.js";
+import {
+  STANCES,
+  ago,
+  badge,
+  clock,
+  counted,
+  exactly,
+  highlighted,
+  isSpreading,
+  moment,
+  percent,
+} from "./words.js";
 import { section, workings } from "./workings.js";
 
-const feedLink = (filter, text) => h("a", { href: `#/feed${query({ ...filter, state: "any" })}` }, text);
+const METHODS = { feedback: "From a ruling on other words", q2fc: "By its quantities" };
 
-function how({ review, verdict, method, confidence }) {
-  if (review) return dotted(`Ruled by ${review.reviewer}`);
+const feedLink = (filter, text) => h("a", { href: `#/feed${query({ ...filter, state: "any" })}` }, text);
+const claimLink = (id, text) => h("a", { href: `#/claims/${encodeURIComponent(id)}` }, text);
+const quote = (text) => h("p.said.why", { dir: "auto" }, text);
+
+function how({ id, review, verdict, method, confidence }) {
+  if (review)
+    return dotted(
+      `Ruled by ${review.reviewer}`,
+      review.ruled_on && review.ruled_on !== id && claimLink(review.ruled_on, "on another post"),
+      review.signed_off_by && `signed off by ${review.signed_off_by}`,
+    );
   return dotted(
-    ...(verdict === "unverified" ? [] : [`By ${method}`, `${percent(confidence)} confident`]),
+    ...(verdict === "unverified"
+      ? []
+      : [METHODS[method] ?? `By ${method}`, `${percent(confidence)} confident`]),
     "No person has ruled",
   );
 }
 
-export const triageTag = ({ triage }) =>
-  triage &&
-  h("span.tag", triage.state === "taken" ? "Taken by " : "Dismissed by ", h("bdi", triage.reviewer));
+export function triageTag({ triage }) {
+  if (!triage) return null;
+  const words =
+    triage.state === "dismissed" ? "Dismissed by " : triage.assigned_by ? "Assigned to " : "Taken by ";
+  return h(isMine({ triage }) ? "span.tag.hot" : "span.tag", words, h("bdi", triage.reviewer));
+}
+
+/** What a reader must know beside the verdict. To assert a claim is the usual case, and has no tag. */
+export const claimTags = (claim) => [
+  claim.review?.awaits_sign_off && h("span.tag.hot", "Awaits sign-off"),
+  claim.review?.about !== "post" &&
+    claim.stance &&
+    claim.stance !== "asserts" &&
+    h("span.tag", STANCES[claim.stance]),
+  claim.already_checked && h("span.tag", "Already checked"),
+  triageTag(claim),
+];
 
 function origin(claim) {
   const { speaker, author, recording, offset, posted_at, source } = claim;
@@ -35,6 +73,7 @@ function origin(claim) {
 }
 
 function buttons(claim, actions) {
+  const { review } = claim;
   const button = (key, label, kind = "") =>
     h(
       `button${kind}`,
@@ -44,18 +83,41 @@ function buttons(claim, actions) {
     );
   return h(
     ".line.actions",
-    button("c", claim.review ? "Confirm again" : "Confirm", claim.review ? "" : ".primary"),
-    button("e", "Correct"),
-    !claim.review && [
+    review?.awaits_sign_off && may("editor") && button("s", "Sign off", ".primary"),
+    mayRule(claim) && button("c", review ? "Confirm again" : "Confirm", review ? "" : ".primary"),
+    mayRule(claim, true) && button("e", "Correct"),
+    review &&
+      (mayRule(claim) ? button("w", "Withdraw") : h("span.meta", "Only an editor may change this ruling.")),
+    !review && [
       button("t", isMine(claim) ? "Release" : "Take"),
+      me.name && may("editor") && button("a", "Assign"),
       button("d", isDismissed(claim) ? "Restore" : "Dismiss"),
     ],
   );
 }
 
+const citation = ({ url, title, evidence_id }) =>
+  h("li", dotted(outsideLink(url, title) ?? (title || evidence_id), title && hostOf(url)));
+
+function head(claim, actions) {
+  const { review, parent, resolved, text } = claim;
+  return h(
+    `header.card.${claim.verdict}`,
+    h(".line", badge(claim.verdict, review), how(claim), claimTags(claim)),
+    parent && h(".aside", h("span.meta", "In reply to"), quote(parent)),
+    h("h2.said", { dir: "auto", lang: claim.lang }, highlighted(claim)),
+    resolved && resolved !== text && h(".aside", h("span.meta", "Read as"), quote(resolved)),
+    origin(claim),
+    h(review?.note ? "p.why.note" : "p.why", { dir: "auto" }, review?.note ?? claim.explanation),
+    review?.sources?.length > 0 &&
+      h("div", h("span.meta", "The ruling cites"), h("ul", review.sources.map(citation))),
+    actions && buttons(claim, actions),
+  );
+}
+
 let lastChart = {};
 
-function spread({ narrative, review }) {
+function spread(narrative, isRuled) {
   const place = h("div", lastChart.id === narrative.id && chart(lastChart.spread));
   const draw = (found) => {
     if (!found.bars.length) return;
@@ -72,56 +134,69 @@ function spread({ narrative, review }) {
       ? `, ${narrative.rate} in the last hour`
       : [", last seen ", ago(narrative.last_seen)],
   ];
-  const ruled = h(
-    "a",
-    { href: `#/claims/${encodeURIComponent(narrative.verdict_id)}` },
-    "Another of these posts has a ruling",
-  );
+  const ruled = claimLink(narrative.verdict_id, "Another of these posts has a ruling");
   return section(
     "Spread",
     h(".line.apart", h("p", figures), feedLink({ narrative: narrative.id }, "See each post")),
-    narrative.reviewed && !review && h(".line", badge(narrative.verdict, true), ruled),
+    narrative.reviewed && !isRuled && h(".line", badge(narrative.verdict, true), ruled),
     place,
   );
 }
 
-function revision(each) {
+function revision(each, index, all) {
+  const { review } = each;
+  const signer = review?.signed_off_by && `${review.reviewer}, signed off by ${review.signed_off_by}`;
+  const isWithdrawal = !review && all[index + 1]?.review;
   return h(
     `li.${each.verdict}`,
     h(
       ".line",
-      badge(each.verdict, each.review),
+      badge(each.verdict, review),
       dotted(
-        each.review ? each.review.reviewer : each.method !== "none" && each.method,
+        isWithdrawal && "ruling withdrawn",
+        review ? signer || review.reviewer : each.method !== "none" && each.method,
         moment(each.decided_at),
       ),
     ),
-    h("p.soft", each.review ? each.review.note : each.explanation),
+    h("p.soft", { dir: "auto" }, review ? review.note : each.explanation),
   );
 }
 
+const past = (claim) => [
+  section("History", h("ol.steps", [...claim.history, claim].reverse().map(revision))),
+  dotted(
+    claimLink(claim.id, "Link to this claim"),
+    h("a", { href: `#/receipts${query({ post: claim.post_id })}` }, "What became of the rest of its post"),
+    may("editor") && h("a", { href: `#/audit${query({ target: claim.id })}` }, "Who did what"),
+  ),
+];
+
+/** Each part is drawn again only when its own data changes, so that a repeat does not disturb a reader. */
+function update(card, claim, actions) {
+  const { narrative, ...own } = claim;
+  const { method, evidence, matches, chain, questions, calculation, deciding, context, text, review } = own;
+  const parts = [
+    [[own, me, reviewer()], () => head(claim, actions)],
+    [[method, evidence, matches, chain, questions, calculation, deciding], () => workings(claim)],
+    [
+      [narrative, !!review, narrative && isSpreading(narrative)],
+      () => narrative?.count > 1 && spread(narrative, review),
+    ],
+    [[context], () => context && context !== text && section("In context", quote(context))],
+    [[own, me], () => actions && past(claim)],
+  ];
+  if (!card.children.length) card.append(...parts.map(() => h(".part")));
+  parts.forEach(([data, draw], index) => redrawn(card.children[index], data, draw, { ages: false }));
+  return card;
+}
+
 /** `actions` are given for a stored claim. */
-export function claimCard(claim, actions) {
-  const { review, context, narrative } = claim;
-  const receipts = `#/receipts${query({ post: claim.post_id })}`;
-  return h(
-    "article.claim",
-    h(
-      `header.card.${claim.verdict}`,
-      h(".line", badge(claim.verdict, review), how(claim), triageTag(claim)),
-      h("h2.said", { dir: "auto" }, highlighted(claim)),
-      origin(claim),
-      review?.note ? h("p.why.note", review.note) : h("p.why", claim.explanation),
-      actions && buttons(claim, actions),
-    ),
-    workings(claim),
-    narrative?.count > 1 && spread(claim),
-    context && context !== claim.text && section("In context", h("p.said.why", { dir: "auto" }, context)),
-    actions && section("History", h("ol.steps", [...claim.history, claim].reverse().map(revision))),
-    actions &&
-      dotted(
-        h("a", { href: `#/claims/${encodeURIComponent(claim.id)}` }, "Link to this claim"),
-        h("a", { href: receipts }, "What became of the rest of its post"),
-      ),
-  );
+export const claimCard = (claim, actions) =>
+  update(h("article.claim", { "data-id": claim.id }), claim, actions);
+
+/** Shows the claim in `place`, keeping what has not changed if it is there already. */
+export function showClaim(place, claim, actions) {
+  const card = place.firstElementChild;
+  if (claim && card?.dataset.id === claim.id) update(card, claim, actions);
+  else fill(place, claim && claimCard(claim, actions));
 }

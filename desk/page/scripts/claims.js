@@ -1,7 +1,19 @@
-// Asks the API for claims.
+// Asks the API for claims, and says how each stands to the person at this browser.
 
 import { get } from "./api.js";
+import { may, reviewer } from "./reviewer.js";
 import { total } from "./words.js";
+
+export const claimPath = (claim, part = "") => `claims/${encodeURIComponent(claim.id)}${part}`;
+
+export const isMine = ({ triage }) => triage?.state === "taken" && triage.reviewer === reviewer();
+export const isDismissed = ({ triage }) => triage?.state === "dismissed";
+
+/** A reviewer may not undo an editor's ruling, but may clear a post that only inherited it. */
+export function mayRule({ id, review }, isAboutThePost = false) {
+  const isAnEditors = review?.signed_off_by || ["editor", "admin"].includes(review?.role);
+  return may("editor") || !isAnEditors || (isAboutThePost && (review.ruled_on ?? id) !== id);
+}
 
 /** The claims of the first pages, by id, all as of one moment. */
 export async function listPages(search, pages) {
@@ -22,6 +34,6 @@ export async function countSince({ order, group, limit, ...filters }, since) {
 
 /** Undefined if it has gone. */
 export const findClaim = (id) =>
-  get(`claims/${encodeURIComponent(id)}`).catch((error) => {
+  get(claimPath({ id })).catch((error) => {
     if (error.status !== 404) throw error;
   });

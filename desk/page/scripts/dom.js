@@ -30,9 +30,15 @@ export function fill(element, ...children) {
   return element;
 }
 
+const webAddress = (address) =>
+  /^https?:\/\//i.test(address ?? "") && URL.canParse(address) && new URL(address);
+
+/** Where a link really leads, whatever its title and publisher say. */
+export const hostOf = (address) => webAddress(address).hostname?.replace(/^www\./, "");
+
 /** Only an http or https address is live. */
 export function outsideLink(address, text) {
-  const url = /^https?:\/\//i.test(address ?? "") && URL.canParse(address) && new URL(address);
+  const url = webAddress(address);
   if (!url) return null;
   return h("a", { href: url.href, target: "_blank", rel: "noopener noreferrer" }, text || url.hostname);
 }
@@ -66,8 +72,8 @@ export const problem = (error) => h("p.problem", { role: "alert" }, error.messag
 
 let toastTimer;
 
-export function toast(message) {
-  const element = fill(document.getElementById("toast"), message);
+export function toast(message, button) {
+  const element = fill(document.getElementById("toast"), message, button);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(element), 6000);
+  toastTimer = setTimeout(() => fill(element), button ? 12000 : 6000);
 }

@@ -2,14 +2,18 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { PERIODS, filtersOf } from "./filters.js";
+import { CHECKED_CHOICES, PERIODS, STANCE_CHOICES, feedFiltersOf } from "./filters.js";
 import { field, input, options } from "./forms.js";
-import { LABELS, capital, number } from "./words.js";
+import { redrawn } from "./redraw.js";
+import { may, me, reviewer } from "./reviewer.js";
+import { LABELS, capital, languageName, number, total } from "./words.js";
 
 const TYPING_MS = 250;
 const STATES = [
   ["", "Open"],
+  ["mine", "Mine"],
   ["taken", "Taken"],
+  ["awaiting-sign-off", "Awaiting sign-off"],
   ["reviewed", "Reviewed"],
   ["dismissed", "Dismissed"],
   ["any", "Everything"],
@@ -18,16 +22,46 @@ const ORDERS = [
   ["", "by attention"],
   ["newest", "newest first"],
 ];
-const FACETS = ["source", "method", "speaker"];
+// Filters whose choices are fixed, and those whose choices come from the stored claims
+const FIXED = {
+  hours: ["Flagged in", PERIODS],
+  stance: ["The post", STANCE_CHOICES],
+  already_checked: ["Fact-checks", CHECKED_CHOICES],
+};
+const FACETS = {
+  source: "Source",
+  method: "Method",
+  speaker: "Speaker",
+  lang: "Language",
+  assignee: "Taken by",
+};
+
+const inWords = (name, value) => (name === "lang" ? languageName(value) : value);
+
+/** Work that waits for this person, which the open list would not bring to their notice. */
+async function waiting() {
+  const count = async (filters) => total((await get("counts", filters)).verdict);
+  const [mine, unsigned] = await Promise.all([
+    reviewer() && count({ state: "mine", assignee: reviewer() }),
+    me.sign_off && may("editor") && count({ state: "awaiting-sign-off" }),
+  ]);
+  return [
+    ["mine", mine, "yours"],
+    ["awaiting-sign-off", unsigned, "to sign off"],
+  ].filter(([, found]) => found);
+}
 
 export function feedHeader(notice) {
   let params, timer;
+  let searched = ""; // the words that the address has, or is about to have
+  let isTyping = false;
   let counts = 0;
 
   function go(change, { replace } = {}) {
     const next = new URLSearchParams(params);
     change(next);
     next.delete("claim");
+    isTyping = false;
     location[replace ? "replace" : "assign"](`#/feed?${next}`);
   }
 
@@ -39,14 +73,24 @@ export function feedHeader(notice) {
       options(choices),
     );
 
+  /** A search is one step of the history, however many pauses it was typed with. */
+  function search() {
+    clearTimeout(timer);
+    if (!box.isConnected || box.value === searched) return;
+    set("q", (searched = box.value), { replace: isTyping });
+    isTyping = true;
+  }
+
   function oninput() {
     clearTimeout(timer);
-    timer = setTimeout(() => box.isConnected && set("q", box.value, { replace: true }), TYPING_MS);
+    timer = setTimeout(search, TYPING_MS);
   }
 
   function onsubmit(event) {
     event.preventDefault();
-    document.getElementById("view").focus();
+    search();
+    isTyping = false;
+    if (matchMedia("(hover: none)").matches) box.blur(); // puts a phone's keyboard away
   }
 
   function toggleMore() {
@@ -56,12 +100,15 @@ export function feedHeader(notice) {
   }
 
   async function fillFacets() {
-    const found = await get("counts", { by: FACETS, limit: 50 }).catch(() => ({}));
-    for (const name of FACETS) {
+    const found = await get("counts", { by: Object.keys(FACETS), limit: 50 }).catch(() => ({}));
+    for (const name of Object.keys(FACETS)) {
       const values = new Set([...Object.keys(found[name] ?? {}), params.get(name)].filter(Boolean));
       fill(
         element.elements[name],
-        options([["", "Any"], ...[...values].map((value) => [value, value])], params.get(name)),
+        options(
+          [["", "Any"], ...[...values].map((value) => [value, inWords(name, value)])],
+          params.get(name),
+        ),
       );
     }
   }
@@ -84,6 +131,7 @@ export function feedHeader(notice) {
     maxlength: 500,
     placeholder: "Search claims, authors and speakers",
     "aria-label": "Search",
+    dir: "auto",
     oninput,
   });
   const chips = LABELS.map(chip);
@@ -95,10 +143,12 @@ export function feedHeader(notice) {
   const more = h(
     ".fields",
     { hidden: true },
-    field("Flagged in", choice("hours", PERIODS)),
-    FACETS.map((name) => field(capital(name), choice(name, [["", "Any"]]))),
+    Object.entries(FIXED).map(([name, [label, choices]]) => field(label, choice(name, choices))),
+    Object.entries(FACETS).map(([name, label]) => field(label, choice(name, [["", "Any"]]))),
   );
   const active = h(".line.chips");
+  const states = STATES.filter(([state]) => me.sign_off || state !== "awaiting-sign-off");
+  const queues = h("span.line");
   const exportLink = h("a", "Export");
   const element = h(
     "form",
@@ -109,16 +159,15 @@ export function feedHeader(notice) {
     active,
     h(
       ".line.apart.meta",
-      h(".line", choice("state", STATES, "Which claims"), choice("order", ORDERS, "Order")),
+      h(".line", choice("state", states, "Which claims"), choice("order", ORDERS, "Order"), queues),
       h(".line", notice, exportLink),
     ),
   );
 
   function activeChip(name) {
     const value = params.get(name);
-    const words =
-      { narrative: "One narrative", hours: new Map(PERIODS).get(value) }[name] ??
-      `${capital(name)}: ${value.slice(0, 40)}`;
+    const known = name === "narrative" ? "One narrative" : new Map(FIXED[name]?.[1]).get(value);
+    const words = known ?? `${FACETS[name] ?? capital(name)}: ${inWords(name, value).slice(0, 40)}`;
     return h(
       "button.chip",
       { type: "button", "aria-label": `Remove the filter ${words}`, onclick: () => set(name, "") },
@@ -129,23 +178,33 @@ export function feedHeader(notice) {
 
   function follow(next) {
     params = next;
-    if (document.activeElement !== box) box.value = params.get("q") ?? "";
+    if ((params.get("q") ?? "") !== searched) {
+      clearTimeout(timer);
+      box.value = searched = params.get("q") ?? "";
+      isTyping = false;
+    }
     for (const select of element.querySelectorAll("select")) select.value = params.get(select.name) ?? "";
     chips.forEach((each, index) => (each.ariaPressed = String(params.has("verdict", LABELS[index]))));
-    const shown = ["hours", ...FACETS, "author", "recording", "narrative"].filter((name) => params.get(name));
+    const shown = [...Object.keys({ ...FIXED, ...FACETS }), "author", "recording", "narrative"].filter(
+      (name) => params.get(name),
+    );
     fill(active, shown.map(activeChip)).hidden = !shown.length;
     exportLink.href = `#/export?${new URLSearchParams([...params].filter(([name]) => !["claim", "state", "order"].includes(name)))}`;
   }
 
   async function count() {
-    const asked = ++counts;
-    const { verdict } = await get("counts", {
-      ...filtersOf(params),
-      verdict: null,
-      state: params.get("state"),
-    });
+    const [asked, state] = [++counts, params.get("state")];
+    const { verdict } = await get("counts", { ...feedFiltersOf(params), verdict: null, state }).catch(
+      (error) => {
+        if (![414, 422].includes(error.status)) throw error;
+        return { verdict: {} }; // the list says what is wrong with the address
+      },
+    );
     if (asked === counts)
       chips.forEach((each, index) => fill(each.lastChild, number(verdict[LABELS[index]] ?? 0)));
+    const link = ([each, found, words]) =>
+      h("a.tag.hot", { href: `#/feed?state=${each}` }, `${number(found)} ${words}`);
+    redrawn(queues, [await waiting()], (found) => found.map(link));
   }
 
   return { element, follow, count, focus: () => box.select() };

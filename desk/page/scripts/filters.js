@@ -1,6 +1,9 @@
 // The search that the feed and the export share, as it stands in the page's address.
 
-export const EXACT = ["source", "method", "speaker", "author", "recording", "narrative"];
+import { reviewer } from "./reviewer.js";
+import { STANCES } from "./words.js";
+
+export const EXACT = ["source", "method", "speaker", "author", "recording", "narrative", "assignee"];
 
 const HOUR = 3600e3;
 
@@ -12,9 +15,26 @@ export function filtersOf(params) {
     q: params.get("q"),
     verdict: params.getAll("verdict"),
     since,
+    stance: params.get("stance"),
+    already_checked: params.get("already_checked"),
+    lang: params.get("lang"),
     ...Object.fromEntries(EXACT.map((name) => [name, params.get(name)])),
   };
 }
+
+/** The same, for the feed, which lists the open claims unless the address says otherwise. */
+export function feedFiltersOf(params) {
+  const state = params.get("state") || "open";
+  return { ...filtersOf(params), state, ...(state === "mine" && { assignee: reviewer() || "nobody yet" }) };
+}
+
+export const STANCE_CHOICES = [["", "Any"], ...Object.entries(STANCES)];
+
+export const CHECKED_CHOICES = [
+  ["", "Either"],
+  ["true", "Already checked"],
+  ["false", "Not yet checked"],
+];
 
 export const PERIODS = [
   ["", "Any time"],

@@ -5,13 +5,17 @@ import { dialog, option } from "./forms.js";
 
 const TURNED_OFF = "claimstream.keys-off";
 const MAY_REPEAT = ["j", "k"];
+const TYPING_MS = 800;
 const KEYS = [
   [["j", "k"], "Next and previous claim"],
   [["t"], "Take the claim, or release it"],
+  [["a"], "Assign it, as an editor"],
   [["d"], "Dismiss it, or restore it"],
   [["u"], "Undo the last dismissal"],
   [["c"], "Confirm its verdict, with a note"],
   [["e"], "Correct its verdict, with a note"],
+  [["s"], "Sign off its ruling, as an editor"],
+  [["w"], "Withdraw its ruling"],
   [["/"], "Search"],
   [["Esc"], "Leave a field or a dialog"],
 ];
@@ -35,6 +39,7 @@ export function showKeys() {
 }
 
 export function listenForKeys(keysOfView) {
+  let typedAt = -Infinity; // words that miss their field must not run as shortcuts
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     if (event.target.matches("input, textarea, select")) {
@@ -44,6 +49,10 @@ export function listenForKeys(keysOfView) {
       return;
     }
     const act = { "?": showKeys, ...keysOfView?.() }[event.key];
+    if (/^\p{L}$/u.test(event.key) && (!act || event.timeStamp - typedAt < TYPING_MS)) {
+      typedAt = event.timeStamp;
+      return;
+    }
     if (!act || localStorage.getItem(TURNED_OFF) || (event.repeat && !MAY_REPEAT.includes(event.key))) return;
     event.preventDefault();
     act();

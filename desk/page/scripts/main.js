@@ -1,74 +1,68 @@
 // Shows the view that the address names, and keeps it fresh.
-//
-// A view is a function of {id, params}. It gives {element}, and may add refresh(), which is called now and
-// every few seconds, update(params), for a new query in the same view, and keys, its shortcuts.
 
-import { TOKEN } from "./api.js";
 import { empty, fill, h } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
-import { askForName, showName } from "./reviewer.js";
-import { alerts } from "./views/alerts.js";
-import { backlog, showBacklog } from "./views/backlog.js";
-import { check } from "./views/check.js";
-import { claim } from "./views/claim.js";
-import { exporting } from "./views/export.js";
-import { feed } from "./views/feed.js";
-import { narratives } from "./views/narratives.js";
-import { receipts } from "./views/receipts.js";
+import { redrawn } from "./redraw.js";
+import { ROLES, loadMe, may, showName } from "./reviewer.js";
+import { VIEWS } from "./views.js";
+import { showBacklog } from "./views/backlog.js";
 import { signIn } from "./views/sign-in.js";
-import { transcripts } from "./views/transcripts.js";
+import { updateTimes } from "./words.js";
 
 const REFRESH_MS = 4000;
-const VIEWS = new Map(
-  Object.entries({
-    feed,
-    claims: claim,
-    narratives,
-    transcripts,
-    check,
-    receipts,
-    alerts,
-    backlog,
-    export: exporting,
-  }),
-);
 const main = document.getElementById("view");
 const outage = document.getElementById("outage");
-const notFound = () => ({
-  element: empty("There is no such page", h("a", { href: "#/feed" }, "Go to the feed")),
-});
+const bar = document.querySelector(".top nav");
+const instead = (title) => ({ element: empty(title, h("a", { href: "#/feed" }, "Go to the feed")) });
 
-let shown = {};
+let shown = {}; // its place is null while the desk asks for a sign-in
 
 function show(view, place) {
   const isFirst = !shown.element;
   shown = { ...view, place };
+  document.body.classList.toggle("signed-out", place === null);
   fill(main, view.element).scrollTop = 0;
   outage.hidden = true;
   main.querySelector("[autofocus]")?.focus();
   if (!isFirst && !main.contains(document.activeElement)) main.focus();
 }
 
+function showBar() {
+  const rows = VIEWS.filter(({ label, role }) => label && may(role));
+  const current = rows.find(({ name }) => name === shown.place?.split("/")[0]);
+  const link = (row) =>
+    h(
+      "a",
+      { href: `#/${row.name}`, "aria-current": row === current && "page", "data-key": row.name },
+      row.label,
+    );
+  redrawn(bar, [rows, current], () => rows.map(link));
+  document.title = current ? `${current.label} · claimstream` : "claimstream";
+  showName();
+}
+
 function route() {
-  const [, place, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
-  const params = new URLSearchParams(search);
+  const [, path, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
+  const [place, params] = [path.replace(/\/$/, "") || "feed", new URLSearchParams(search)];
+  if (shown.place === null) return;
   if (shown.place === place && shown.update) {
     if (shown.update(params)) refresh();
     return;
   }
-  const [name, id] = (place || "feed").split("/");
-  show((VIEWS.get(name) ?? notFound)({ id: new URLSearchParams(`id=${id ?? ""}`).get("id"), params }), place);
-  document.title = "claimstream";
-  for (const link of document.querySelectorAll(".top nav a")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
-    if (link.ariaCurrent) document.title = `${link.textContent} · claimstream`;
-  }
+  const [name, id] = place.split("/");
+  const row = VIEWS.find((each) => each.name === name);
+  if (!row) show(instead("There is no such page"), place);
+  else if (!may(row.role)) show(instead(`This page needs the role of ${ROLES[row.role]}`), place);
+  else show(row.view({ id: new URLSearchParams(`id=${id ?? ""}`).get("id"), params }), place);
+  showBar();
   refresh();
 }
 
 async function refresh() {
   const view = shown;
-  if (view.place !== null) showBacklog(document.getElementById("backlog"));
+  if (view.place === null) return;
+  showBacklog(document.getElementById("backlog"));
+  updateTimes();
   try {
     await view.refresh?.();
     if (view === shown) outage.hidden = true;
@@ -78,21 +72,26 @@ async function refresh() {
   }
 }
 
+/** A role may change while the page is open. If the desk is down, the view's own request says so. */
+const learnWho = () => loadMe().then(showBar, () => {});
+
+async function start() {
+  shown = { element: shown.element };
+  await learnWho();
+  route();
+}
+
 async function keepFresh() {
-  if (!document.hidden) await refresh();
+  if (!document.hidden && shown.place !== null) await Promise.all([learnWho(), refresh()]);
   setTimeout(keepFresh, REFRESH_MS);
 }
 
-addEventListener("hashchange", route);
 addEventListener("changed", refresh);
-addEventListener("unauthorised", () => {
-  localStorage.removeItem(TOKEN);
-  if (shown.place !== null) show(signIn(route), null);
-});
+addEventListener("identity", start);
+addEventListener("unauthorised", ({ detail: realm }) => shown.place !== null && show(signIn(realm), null));
 document.getElementById("skip").addEventListener("click", () => main.focus());
 document.getElementById("keys").addEventListener("click", showKeys);
-document.getElementById("reviewer").addEventListener("click", askForName);
 listenForKeys(() => shown.keys);
-showName();
-route();
+await start();
+addEventListener("hashchange", route);
 setTimeout(keepFresh, REFRESH_MS);

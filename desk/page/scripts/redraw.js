@@ -4,11 +4,17 @@ import { fill } from "./dom.js";
 
 const drawn = new WeakMap();
 
-/** Fills the element with draw(...data) if the data or the minute is new. Focus returns to the same data-key. */
-export function redrawn(element, data, draw) {
-  const next = { data: JSON.stringify(data), minute: Math.floor(Date.now() / 60e3) };
+/**
+ * Fills the element with draw(...data) if the data is new or, unless it never `ages`, the minute.
+ * Focus returns to the same data-key.
+ */
+export function redrawn(element, data, draw, { ages = true } = {}) {
+  const next = { data: JSON.stringify(data), minute: ages && Math.floor(Date.now() / 60e3) };
   const last = drawn.get(element);
-  const isInUse = element.contains(document.activeElement) || !getSelection().isCollapsed;
+  const isInUse =
+    element.contains(document.activeElement) ||
+    !getSelection().isCollapsed ||
+    element.querySelector("details[open]");
   if (last?.data === next.data && (last.minute === next.minute || isInUse)) return;
   drawn.set(element, next);
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;

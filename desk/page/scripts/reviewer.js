@@ -1,19 +1,37 @@
-// The name under which this browser takes, dismisses and rules. It is a label, not a login.
+// Who is at this browser: an account or, on a desk without accounts, a name that is only a label.
 
-import { TOKEN } from "./api.js";
+import { TOKEN, get, send } from "./api.js";
 import { fill, h } from "./dom.js";
 import { dialog, field, input } from "./forms.js";
 
 const NAME = "claimstream.reviewer";
 
-export const reviewer = () => localStorage.getItem(NAME) ?? "";
+/** Each may do all that those before it may. */
+export const ROLES = { reviewer: "reviewer", editor: "editor", admin: "administrator" };
 
-export const showName = () => fill(document.getElementById("reviewer"), reviewer() || "Set your name");
+/** What GET /api/me last said. */
+export const me = { name: null, role: "reviewer", via: null, sign_off: false, ratings: {} };
+
+export const loadMe = async () => Object.assign(me, await get("me"));
+
+const rank = (role) => Object.keys(ROLES).indexOf(role);
+
+/** Only for what to show: the API decides. */
+export const may = (role) => rank(me.role) >= rank(role);
+
+export const reviewer = () => me.name ?? localStorage.getItem(NAME) ?? "";
+
+export function showName() {
+  const [link, words] = [document.getElementById("reviewer"), reviewer() || "Set your name"];
+  if (link.textContent !== words) fill(link, words);
+}
 
 export const nameField = (autofocus) =>
+  !me.name &&
   field("Your name", input("reviewer", { value: reviewer(), required: true, maxlength: 100, autofocus }));
 
 export function rememberName(data) {
+  if (me.name) return me.name;
   const name = data.get("reviewer").trim();
   if (!name) throw new Error("Give your name.");
   localStorage.setItem(NAME, name);
@@ -21,15 +39,26 @@ export function rememberName(data) {
   return name;
 }
 
-function signOut() {
-  localStorage.removeItem(TOKEN);
-  location.reload();
-}
-
-export const askForName = () =>
+/** Resolves to the name to act under, which is asked for if there is none yet. */
+export const signature = async () =>
+  reviewer() ||
   dialog(
     { title: "Who is reviewing?", action: "Save", submit: rememberName },
     nameField(true),
     h("p.meta", "It is stored with your rulings, and exported with them."),
-    localStorage.getItem(TOKEN) && h("p", h("button", { type: "button", onclick: signOut }, "Sign out")),
   );
+
+function become(token) {
+  if (token) localStorage.setItem(TOKEN, token);
+  else localStorage.removeItem(TOKEN);
+  dispatchEvent(new Event("identity"));
+}
+
+export const startSession = async (name, password) =>
+  become((await send("POST", "session", { name, password })).token);
+
+export async function signOut() {
+  await send("DELETE", "session");
+  location.hash = "#/feed";
+  become(null);
+}

@@ -4,10 +4,17 @@ import { h } from "./dom.js";
 
 export const LABELS = ["refuted", "disputed", "supported", "unverified"];
 
+export const STANCES = { asserts: "Asserts it", denies: "Denies it", discusses: "Only discusses it" };
+export const NOT_ASSERTED = "This post doesn't assert it";
+
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 4 });
 export const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+
+export const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? LANGUAGES.of(code) : code);
 
 // Rounding must not turn a model's guess into certainty.
 export const percent = (share) => `${Math.min(99, Math.round(share * 100))}%`;
@@ -23,14 +30,21 @@ const isWholeDay = (time) => time.endsWith("T00:00:00Z");
 
 export const exactly = (time) => (isWholeDay(time) ? WHOLE_DAY.format(new Date(time)) : moment(time));
 
-export function ago(time) {
+function age(time) {
   const minutes = Math.floor((Date.now() - new Date(time)) / 60000);
   let words = (isWholeDay(time) ? WHOLE_DAY : DAY).format(new Date(time));
   if (!isWholeDay(time) && minutes > -5 && minutes < 24 * 60) {
     words =
       minutes < 1 ? "just now" : minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
   }
-  return h("time", { datetime: time, title: exactly(time) }, words);
+  return words;
+}
+
+export const ago = (time) => h("time.ago", { datetime: time, title: exactly(time) }, age(time));
+
+export function updateTimes() {
+  for (const time of document.querySelectorAll("time.ago"))
+    if (time.textContent !== age(time.dateTime)) time.textContent = age(time.dateTime);
 }
 
 export function duration(seconds) {
@@ -45,11 +59,11 @@ export function clock(seconds) {
 }
 
 /** The one way that a verdict is shown, so that none can pass for a person's. */
-export const badge = (label, isReviewed) =>
+export const badge = (label, review) =>
   h(
-    `span.badge.${label}${isReviewed ? ".reviewed" : ""}`,
-    capital(label),
-    h("small", isReviewed ? " · reviewed" : " · automatic"),
+    `span.badge.${label}${review ? ".reviewed" : ""}`,
+    review?.about === "post" ? "Not asserted" : (review?.rating ?? capital(label)),
+    h("small", review ? " · reviewed" : " · automatic"),
   );
 
 function reading({ kind, value, upper, bound, unit, currency }) {

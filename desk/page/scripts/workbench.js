@@ -1,13 +1,18 @@
 // A live list of claims beside the one that is open, worked by keyboard.
 
-import { actionsOn, isDismissed } from "./actions.js";
-import { claimCard } from "./claim-card.js";
-import { countSince, findClaim, listPages } from "./claims.js";
-import { h, toast } from "./dom.js";
+import { actionsOn } from "./actions.js";
+import { reload } from "./api.js";
+import { showClaim } from "./claim-card.js";
+import { countSince, findClaim, isDismissed, listPages } from "./claims.js";
+import { empty, h, toast } from "./dom.js";
 import { redrawn } from "./redraw.js";
+import { reviewer } from "./reviewer.js";
 import { counted } from "./words.js";
 
 const NARROW = matchMedia("(width < 62rem)");
+const isDone = (claim) => claim.review || isDismissed(claim);
+// For each list that is worked through, whether a claim that was just changed has left it
+const LEAVES = { open: isDone, mine: isDone, "awaiting-sign-off": (claim) => !claim.review?.awaits_sign_off };
 
 /**
  * `search(params)` gives the API's query, `row(claim, above)` a row's content, and `nothing(params)` a promise
@@ -41,7 +46,6 @@ export function workbench({ place, params, header, notice, search, row, nothing,
     (search(params).group && each.narrative_id && each.narrative_id === claim?.narrative_id);
   const linkOf = (claim) =>
     list.querySelector(`[data-key="${CSS.escape(claims.find(isRowOf(claim))?.id ?? "")}"]`);
-  const reload = () => dispatchEvent(new Event("changed"));
 
   function rows() {
     const item = (claim, index) =>
@@ -67,7 +71,7 @@ export function workbench({ place, params, header, notice, search, row, nothing,
   function open(claim) {
     if (claim?.id !== opened?.id) pane.scrollTop = 0;
     opened = claim;
-    redrawn(card, [claim], () => claim && claimCard(claim, actions));
+    showClaim(card, claim, actions);
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     linkOf(claim)?.setAttribute("aria-current", "true");
     element.classList.toggle("reading", params.has("claim") && !!claim);
@@ -93,7 +97,7 @@ export function workbench({ place, params, header, notice, search, row, nothing,
   const actions = actionsOn(
     () => opened,
     (changed, isUndone) => {
-      const leaves = search(params).state === "open" && (changed.review || isDismissed(changed));
+      const leaves = LEAVES[search(params).state]?.(changed);
       const [at, isStillOpen] = [position(), changed.id === opened?.id];
       if (leaves) claims = claims.filter((claim) => !isRowOf(changed)(claim));
       if (isUndone || isStillOpen) moveTo(leaves ? (claims[Math.max(at, 0)] ?? claims.at(-1)) : changed);
@@ -108,8 +112,30 @@ export function workbench({ place, params, header, notice, search, row, nothing,
     results.getBoundingClientRect().top < 0 ||
     results.matches(":hover");
 
+  function badAddress(error) {
+    const [, name] = error.message.match(/^(\w+)/);
+    const what = params.has(name) ? `“${name}=${params.getAll(name).join(", ").slice(0, 60)}”` : "a filter";
+    return empty(
+      "This link cannot be opened",
+      h("p.soft", `It has ${what}, which the desk does not understand.`),
+      h("a", { href: `#/${place}` }, "Clear the filters"),
+    );
+  }
+
   async function refresh() {
     const load = ++loads;
+    try {
+      await showList(load);
+    } catch (error) {
+      if (![414, 422].includes(error.status)) throw error;
+      if (load !== loads) return;
+      claims = [];
+      redrawn(list, [address()], () => badAddress(error));
+      open(undefined);
+    }
+  }
+
+  async function showList(load) {
     const until = notice && claims.length && isBeingRead() ? listedAt : null;
     const { found, asOf, more } = await listPages({ ...search(params), until }, pages);
     const wanted = chosenId();
@@ -125,7 +151,7 @@ export function workbench({ place, params, header, notice, search, row, nothing,
         ? h("button.chip", { onclick: catchUp, "data-key": "new" }, `Show ${counted(waiting, "new claim")}`)
         : h("span.live", "Live");
     if (notice) redrawn(notice, [waiting], news);
-    redrawn(list, [claims, hasMore, address(), words?.textContent], words ? () => words : rows);
+    redrawn(list, [claims, hasMore, address(), reviewer(), words?.textContent], words ? () => words : rows);
     if (wanted && wanted === chosenId() && !claim) {
       toast("That claim is no longer stored: its post was deleted or edited, or it expired.");
       params.delete("claim");

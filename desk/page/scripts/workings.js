@@ -1,6 +1,6 @@
 // How a verdict was reached: the evidence, the claim diff, the sum, the questions and the chain.
 
-import { dotted, h, outsideLink, table } from "./dom.js";
+import { dotted, h, hostOf, outsideLink, table } from "./dom.js";
 import { capital, number } from "./words.js";
 
 const RELATIONS = {
@@ -9,7 +9,6 @@ const RELATIONS = {
   related: "Similar, but not the same claim",
 };
 const OUTCOMES = { agrees: "✓ Agrees", differs: "✗ Differs", unanswered: "No answer" };
-const FROM_RULINGS = ["review", "feedback", "few-shot"];
 
 export const section = (title, ...content) => h("section.card", h("h3", title), content);
 
@@ -29,33 +28,31 @@ function diff({ relation, diff: comparisons }) {
 
 /** A fact-check's rating comes first: the claim that it quotes is often the falsehood itself. */
 export function source(evidence, match) {
-  const { rating, claimant, text, summary, publisher, title, date, url, id } = evidence;
+  const { rating, claimant, text, summary, publisher, title, date, url, id, location } = evidence;
   return h(
     "li",
     rating != null &&
       h("p", "Fact-check, rated ", h("b", rating), claimant && [", of a claim by ", h("bdi", claimant)], ":"),
     quoted(text),
-    summary && h("p.soft", summary),
-    dotted(outsideLink(url, title) ?? (title || id), publisher, date),
+    summary && h("p.soft", { dir: "auto" }, summary),
+    dotted(outsideLink(url, title) ?? (title || id), title && hostOf(url), publisher, date, location),
     match && diff(match),
   );
-}
-
-/** How many pieces of evidence stand behind the verdict. The rest are only the closest. */
-function deciding({ verdict, method, chain }) {
-  if (verdict === "unverified" || FROM_RULINGS.includes(method)) return 0;
-  return Math.max(chain.length, verdict === "disputed" && method !== "fact-check" ? 2 : 1);
 }
 
 function evidence(claim) {
   const item = (each) =>
     source(each, each.rating != null && claim.matches.find((match) => match.evidence_id === each.id));
-  const count = deciding(claim);
-  const [first, rest] = [claim.evidence.slice(0, count || 1), claim.evidence.slice(count || 1)];
-  if (!first.length) return null;
-  const title = count ? "Evidence" : "Closest evidence";
+  const decided = claim.evidence.filter(({ id }) => claim.deciding.includes(id));
+  const first = decided.length ? decided : claim.evidence.slice(0, 1);
+  const rest = claim.evidence.filter((each) => !first.includes(each));
+  if (!first.length) {
+    const hasOtherGrounds = claim.calculation || claim.chain.length || claim.questions.length;
+    const words = "None of this desk's fact-checks, documents or tables was found to bear on this claim.";
+    return !hasOtherGrounds && section("Evidence", h("p.soft", words));
+  }
   return section(
-    title,
+    decided.length ? "Evidence" : "Closest evidence",
     h("ol.sources", first.map(item)),
     rest.length > 0 &&
       h("details", h("summary", `${rest.length} more, related`), h("ol.sources", rest.map(item))),
@@ -85,7 +82,7 @@ function question(asked) {
     ),
     asked.quote && quoted(asked.quote),
     asked.note && h("p.soft", asked.note),
-    dotted(outsideLink(asked.url, asked.source) ?? asked.source),
+    dotted(outsideLink(asked.url, asked.source) ?? asked.source, asked.source && hostOf(asked.url)),
   );
 }
 

@@ -1,9 +1,10 @@
 import { get, send } from "../api.js";
 import { dotted, h, page, toast } from "../dom.js";
-import { dialog } from "../forms.js";
+import { actionButton, dialog } from "../forms.js";
 import { redrawn } from "../redraw.js";
-import { subscriptionForm } from "../subscription-form.js";
-import { capital, counted, moment, number, percent } from "../words.js";
+import { may } from "../reviewer.js";
+import { editSubscription, subscriptionForm } from "../subscription-form.js";
+import { capital, counted, languageName, moment, number, percent } from "../words.js";
 
 const TONES = { ok: "supported", failing: "disputed", stopped: "refuted" };
 const STATES = { ok: "Working", failing: "Failing", stopped: "Stopped by the receiver" };
@@ -17,6 +18,9 @@ function terms({ rule, digest_minutes, max_per_hour }) {
     any("about", rule.topics),
     any("by", rule.speakers),
     any("from", rule.sources),
+    rule.stances.length > 0 && `where the post ${rule.stances.join(" or ")} it`,
+    rule.already_checked !== null && (rule.already_checked ? "already checked" : "not yet checked"),
+    rule.languages.length > 0 && `in ${rule.languages.map(languageName).join(" or ")}`,
     rule.surge && `from ${counted(rule.surge, "post")} an hour`,
     digest_minutes && `in a digest every ${counted(digest_minutes, "minute")}`,
     max_per_hour && `at most ${counted(max_per_hour, "message")} an hour`,
@@ -28,13 +32,7 @@ function card(subscription) {
   const { id, name, state } = subscription;
   const path = `subscriptions/${encodeURIComponent(id)}`;
 
-  function button(label, act) {
-    async function onclick() {
-      await act().catch((error) => toast(error.message));
-      dispatchEvent(new Event("changed"));
-    }
-    return h("button", { onclick, "data-key": `${id} ${label}` }, label);
-  }
+  const button = (label, act) => actionButton(label, act, id);
 
   async function test() {
     toast("Sending a test…");
@@ -50,7 +48,7 @@ function card(subscription) {
 
   return h(
     "li.card.stack",
-    h(".line.apart", h("h2", name), h(`span.toned.${TONES[state]}`, STATES[state])),
+    h(".line.apart", h("h2", { dir: "auto" }, name), h(`span.toned.${TONES[state]}`, STATES[state])),
     h("p", terms(subscription)),
     state !== "ok" && subscription.last_error && h("p.problem", subscription.last_error),
     h(
@@ -64,12 +62,14 @@ function card(subscription) {
           subscription.next_attempt_at &&
           `next try ${moment(subscription.next_attempt_at)}`,
       ),
-      h(
-        ".line",
-        state !== "ok" && button("Try again now", () => send("POST", `${path}/retry`)),
-        button("Send a test", test),
-        button("Remove", remove),
-      ),
+      may("editor") &&
+        h(
+          ".line",
+          state !== "ok" && button("Try again now", () => send("POST", `${path}/retry`)),
+          button("Edit", () => editSubscription(subscription)),
+          button("Send a test", test),
+          button("Remove", remove),
+        ),
     ),
   );
 }
@@ -80,7 +80,12 @@ export function alerts() {
   const purpose =
     "One alert a narrative, by webhook, Slack, Teams, Discord or email. Corrections follow by themselves.";
   return {
-    element: page("Alerts", purpose, list, subscriptionForm()),
+    element: page(
+      "Alerts",
+      purpose,
+      list,
+      may("editor") ? subscriptionForm() : h("p.soft", "An editor can add or change one."),
+    ),
     refresh: async () => redrawn(list, [(await get("subscriptions")).subscriptions], draw),
   };
 }

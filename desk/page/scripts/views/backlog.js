@@ -14,6 +14,7 @@ const isBehind = (...queues) => age(...queues) >= BEHIND_SECONDS;
 function brief(found) {
   if (!found) return "Backlog unknown";
   if (found.runner === "local") return "No queue";
+  if (found.problem) return "No topics found";
   const { detection, urgent, normal } = found;
   // The normal queue has a copy of each urgent claim, until it is skipped.
   const waiting = detection.waiting + Math.max(urgent.waiting, normal.waiting);
@@ -29,7 +30,7 @@ export async function showBacklog(link) {
   isAsking = false;
   const words = brief(found);
   if (link.textContent !== words) fill(link, words);
-  link.classList.toggle("hot", !words.startsWith("No "));
+  link.classList.toggle("hot", !["No queue", "No backlog"].includes(words));
 }
 
 const noQueue = () => [
@@ -53,6 +54,7 @@ function summary({ detection, urgent, normal }) {
 
 function queues(found) {
   if (found.runner === "local") return noQueue();
+  if (found.problem) return h("p.problem", found.problem);
   const { detection, urgent, normal, retention_seconds: kept } = found;
   const row = (name, holds, { waiting, oldest_seconds }) => [
     h("b", name),

@@ -27,7 +27,7 @@ export function check({ params }) {
 
   const text = h(
     "textarea.said.why",
-    { name: "text", rows: 3, required: true, autofocus: true },
+    { name: "text", rows: 3, required: true, autofocus: true, dir: "auto" },
     params.get("text"),
   );
   const context = h(

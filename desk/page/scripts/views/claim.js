@@ -1,25 +1,29 @@
 import { actionsOn } from "../actions.js";
-import { get } from "../api.js";
-import { claimCard } from "../claim-card.js";
-import { empty, h } from "../dom.js";
-import { redrawn } from "../redraw.js";
+import { get, reload } from "../api.js";
+import { showClaim } from "../claim-card.js";
+import { empty, fill, h } from "../dom.js";
 
 export function claim({ id }) {
   let shown;
   const card = h("div");
   const actions = actionsOn(
     () => shown,
-    () => dispatchEvent(new Event("changed")),
+    (changed) => {
+      showClaim(card, (shown = changed), actions);
+      reload();
+    },
   );
 
   async function refresh() {
     try {
       shown = await get(`claims/${encodeURIComponent(id || "none")}`);
-      redrawn(card, [shown], () => claimCard(shown, actions));
+      showClaim(card, shown, actions);
     } catch (error) {
       if (error.status !== 404) throw error;
       shown = undefined;
-      redrawn(card, [], () =>
+      if (card.querySelector(".empty")) return;
+      fill(
+        card,
         empty("Not found", h("p.soft", error.message), h("a", { href: "#/feed" }, "Go to the feed")),
       );
     }

@@ -1,6 +1,6 @@
-import { get, query, request } from "../api.js";
+import { get, query, reload, request } from "../api.js";
 import { fill, h, page } from "../dom.js";
-import { EXACT, PERIODS, filtersOf } from "../filters.js";
+import { CHECKED_CHOICES, EXACT, PERIODS, STANCE_CHOICES, filtersOf } from "../filters.js";
 import { field, form, group, input, option, options } from "../forms.js";
 import { LABELS, capital, counted, total } from "../words.js";
 
@@ -44,7 +44,7 @@ export function exporting({ params }) {
   const publisher = field(
     "Publisher",
     input("publisher", { maxlength: 100 }),
-    "Named as each review's author. If empty, the reviewer is.",
+    "Named as each review's author. If empty, the reviewer is. Rulings on one post alone, and those that await sign-off, are left out.",
   );
   const fields = form(
     submit,
@@ -63,9 +63,14 @@ export function exporting({ params }) {
       ".fields",
       field("Words", input("q", { value: params.get("q"), maxlength: 500 })),
       field("Flagged in", h("select", { name: "hours" }, options(PERIODS, params.get("hours")))),
-      EXACT.filter((name) => params.get(name)).map((name) =>
-        field(capital(name), input(name, { value: params.get(name) })),
+      field("The post", h("select", { name: "stance" }, options(STANCE_CHOICES, params.get("stance")))),
+      field(
+        "Fact-checks",
+        h("select", { name: "already_checked" }, options(CHECKED_CHOICES, params.get("already_checked"))),
       ),
+      [...EXACT, "lang"]
+        .filter((name) => params.get(name))
+        .map((name) => field(capital(name), input(name, { value: params.get(name) }))),
     ),
     option(
       "checkbox",
@@ -75,7 +80,7 @@ export function exporting({ params }) {
     ),
     h(".line", h("button.primary", "Download"), tally),
   );
-  fields.addEventListener("change", () => dispatchEvent(new Event("changed")));
+  fields.addEventListener("change", reload);
   return {
     element: page(
       "Export",

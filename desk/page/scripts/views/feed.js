@@ -1,15 +1,14 @@
 import { get } from "../api.js";
-import { triageTag } from "../claim-card.js";
+import { claimTags } from "../claim-card.js";
 import { dotted, empty, h } from "../dom.js";
 import { feedHeader } from "../feed-header.js";
-import { filtersOf } from "../filters.js";
+import { feedFiltersOf, filtersOf } from "../filters.js";
 import { redrawn } from "../redraw.js";
 import { ago, badge, clock, counted, highlighted, isRising } from "../words.js";
 import { workbench } from "../workbench.js";
 
 const search = (params) => ({
-  ...filtersOf(params),
-  state: params.get("state") || "open",
+  ...feedFiltersOf(params),
   order: params.get("order"),
   group: !params.get("narrative"),
 });
@@ -22,10 +21,10 @@ function row(claim) {
       ".line",
       badge(claim.verdict, claim.review),
       repeats && (isRising(narrative) ? h("span.tag.hot", `↑ ${repeats}, rising`) : h("span.tag", repeats)),
-      triageTag(claim),
+      claimTags(claim),
       h("span.meta.when", ago(claim.posted_at ?? claim.decided_at)),
     ),
-    h("p.said", { dir: "auto" }, highlighted(claim)),
+    h("p.said", { dir: "auto", lang: claim.lang }, highlighted(claim)),
     dotted(speaker ?? author, source !== "post" && source, offset != null && clock(offset)),
   ];
 }
@@ -47,9 +46,13 @@ const firstSteps = () =>
     commands("claimstream demo", "claimstream serve --home DEMO_HOME"),
   );
 
+const NONE = { mine: "You have no claims to work on", "awaiting-sign-off": "No ruling awaits sign-off" };
+
 async function nothing(params) {
   if (!(await get("status")).claims) return firstSteps();
   const isSearch = Object.values(filtersOf(params)).some((value) => value?.length);
+  if (!isSearch && NONE[params.get("state")])
+    return empty(NONE[params.get("state")], h("a", { href: "#/feed" }, "Go to the open claims"));
   const wider = new URLSearchParams(params.get("state") === "any" ? "" : params);
   wider.set("state", "any");
   const words =
@@ -70,7 +73,7 @@ const rising = (narratives) =>
     { href: "#/narratives?order=rising" },
     h("b", "↑ Rising"),
     badge(narratives[0].verdict, narratives[0].reviewed),
-    h("span.said", narratives[0].text),
+    h("span.said", { dir: "auto" }, narratives[0].text),
     h("span", `${narratives[0].rate} an hour`),
   );
 

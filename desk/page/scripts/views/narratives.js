@@ -1,10 +1,10 @@
-import { get, query } from "../api.js";
+import { get, query, reload } from "../api.js";
 import { dotted, empty, h, page } from "../dom.js";
 import { options } from "../forms.js";
 import { redrawn } from "../redraw.js";
 import { LABELS, ago, badge, capital, isRising, isSpreading, number } from "../words.js";
 
-const SHOWN = 100;
+const A_PAGE = 100;
 const ORDERS = [
   ["top", "Most repeated"],
   ["rising", "Rising now"],
@@ -33,7 +33,11 @@ function row(narrative) {
     ),
     h(
       ".figures",
-      figure(number(narrative.count), narrative.count === 1 ? "post" : "posts"),
+      narrative.posts_in_period != null && figure(number(narrative.posts_in_period), "in this period"),
+      figure(
+        number(narrative.count),
+        `${narrative.count === 1 ? "post" : "posts"}${narrative.posts_in_period == null ? "" : " in all"}`,
+      ),
       figure(number(narrative.authors), narrative.authors === 1 ? "author" : "authors"),
       figure(isSpreading(narrative) ? number(narrative.rate) : "–", "an hour"),
     ),
@@ -41,8 +45,7 @@ function row(narrative) {
   return h("li", link);
 }
 
-function draw(found, order) {
-  if (found.length) return h("ol.rows.card", found.map(row));
+function nothing(order) {
   return order === "rising"
     ? empty(
         "Nothing is rising",
@@ -52,23 +55,37 @@ function draw(found, order) {
 }
 
 export function narratives({ params }) {
-  const results = h("div");
+  const results = h(".stack");
   const choice = (name, label, choices) =>
     h("select", { name, "aria-label": label }, options(choices, params.get(name)));
   const verdicts = [["", "Any verdict"], ...LABELS.map((label) => [label, capital(label)])];
   const chosen = () => Object.fromEntries(new FormData(filters));
 
+  let pages = 1;
+
+  const more = () => h("p", h("button", { onclick: () => reload(pages++), "data-key": "more" }, "Show more"));
+  const draw = (found, hasMore, order) =>
+    found.length ? [h("ol.rows.card", found.map(row)), hasMore && more()] : nothing(order);
+
   function onchange() {
+    pages = 1;
     history.replaceState(null, "", `#/narratives${query(chosen())}`);
-    dispatchEvent(new Event("changed"));
+    reload();
   }
 
   async function refresh() {
     const asked = chosen();
     const { order, verdict, days } = asked;
     const since = days && order === "top" ? new Date(Date.now() - days * 86400e3).toISOString() : null;
-    const found = await get("narratives", { order, verdict, since, limit: SHOWN });
-    if (query(asked) === query(chosen())) redrawn(results, [found.narratives, order], draw);
+    const [found, wanted] = [new Map(), pages];
+    let offset = 0;
+    for (let page = 0; page < wanted && offset !== null; page++) {
+      const answer = await get("narratives", { order, verdict, since, limit: A_PAGE, offset });
+      for (const narrative of answer.narratives) found.set(narrative.id, narrative);
+      offset = answer.next_offset;
+    }
+    if (query(asked) === query(chosen()) && wanted === pages)
+      redrawn(results, [[...found.values()], offset !== null, order], draw);
   }
 
   const filters = h(

@@ -29,11 +29,23 @@ function step({ receipt, explanation, claim }) {
   );
 }
 
+/** A sentence that an edit kept has only its latest receipt, so an earlier version shows what was taken out. */
+function versions(sentences) {
+  const byVersion = Map.groupBy(sentences, ({ receipt }) => receipt.post_version ?? 1);
+  const numbers = [...byVersion.keys()].sort((a, b) => b - a);
+  const title = (number, index) =>
+    index === 0
+      ? `The latest version${number > 1 ? ", after an edit" : ""}`
+      : `${number === 1 ? "The original" : "An earlier edit"}: the sentences that have since gone`;
+  return numbers.map((number, index) => [
+    (numbers.length > 1 || number > 1) && h("h3", title(number, index)),
+    h("ol.steps", byVersion.get(number).map(step)),
+  ]);
+}
+
 function posts(sentences) {
   const byPost = Map.groupBy(sentences, ({ receipt }) => receipt.post_key);
-  return [...byPost].map(([key, own]) =>
-    h("section.card.stack", h("h2.meta", key), h("ol.steps", own.map(step))),
-  );
+  return [...byPost].map(([key, own]) => h("section.card.stack", h("h2.meta", key), versions(own)));
 }
 
 export function receipts({ params }) {
