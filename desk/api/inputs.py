@@ -30,7 +30,7 @@ def _believable(moment: datetime) -> datetime:
 
 Moment = Annotated[datetime, AfterValidator(_believable)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-Password = Annotated[str, Field(max_length=1_000, repr=False)]
+Password = Annotated[str, Field(max_length=1_000)]
 
 
 class Input(BaseModel):

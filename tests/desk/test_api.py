@@ -72,7 +72,7 @@ def test_syntax_in_a_search_is_only_words(any_desk):
     any_desk.add(claim("hostile", text=HOSTILE), claim("plain", text="Plain words."))
     for words in (HOSTILE, "<script>", "@channel", "=cmd()", 'text:* OR NOT "x'):
         assert any_desk.ids(q=words) == ["hostile"]
-    for words in ("*", "plain OR channel", "pla*", "'; DROP TABLE claims; --", "\0", "NEAR(", "/.*/"):
+    for words in ("*", "plain OR channel", "p*ai?", "'; DROP TABLE claims; --", "\0", "NEAR(", "/.*/"):
         assert any_desk.ids(q=words) == []
 
 
