@@ -21,6 +21,7 @@ _REASONS = {
     "empty": "The post has no text.",
     "not-english": "The post is not in English, the only language that is checked.",
     "too-short": "It is too short to state anything.",
+    "too-many-figures": "It is a run of figures, not a sentence.",
     "chatter": "It reads as plain chatter. A lower gate_threshold lets more through.",
     "not-checkworthy": "It seems not worth checking. A lower checkworthy_threshold lets more through.",
     "opinion": "It reads as pure opinion. A higher subjectivity_threshold lets more through.",

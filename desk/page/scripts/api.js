@@ -10,13 +10,12 @@ export function query(values) {
 
 export async function request(method, path, body) {
   const token = localStorage.getItem(TOKEN);
-  const headers = body ? { "Content-Type": "application/json" } : {};
+  const [type, sent] = body instanceof Blob ? ["octet-stream", body] : ["json", body && JSON.stringify(body)];
+  const headers = body ? { "Content-Type": `application/${type}` } : {};
   if (token) headers.Authorization = `Bearer ${token}`;
-  const response = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(
-    () => {
-      throw new Error("The desk is not answering. Is “claimstream serve” still running?");
-    },
-  );
+  const response = await fetch(`api/${path}`, { method, headers, body: sent }).catch(() => {
+    throw new Error("The desk is not answering. Is “claimstream serve” still running?");
+  });
   if (response.ok) return response;
   if (response.status === 401) {
     // A proxy may know who this is without the token, or a new token may have come meanwhile.

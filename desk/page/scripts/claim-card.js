@@ -7,6 +7,7 @@ import { dotted, fill, h, hostOf, outsideLink } from "./dom.js";
 import { redrawn } from "./redraw.js";
 import { may, me, reviewer } from "./reviewer.js";
 import {
+  PARTS,
   STANCES,
   ago,
   badge,
@@ -65,6 +66,7 @@ function origin(claim) {
     recording && `#/transcripts/${encodeURIComponent(recording)}${query({ claim: claim.id })}`;
   return dotted(
     speaker ? feedLink({ speaker }, speaker) : author && feedLink({ author }, author),
+    PARTS[claim.part],
     transcript ? h("a", { href: transcript }, recording) : !["post", "check"].includes(source) && source,
     offset != null && `at ${clock(offset)}`,
     posted_at && exactly(posted_at),

@@ -5,6 +5,8 @@ import { h } from "./dom.js";
 export const LABELS = ["refuted", "disputed", "supported", "unverified"];
 
 export const STANCES = { asserts: "Asserts it", denies: "Denies it", discusses: "Only discusses it" };
+// Words that came with a post, but are not its own text
+export const PARTS = { image: "image description", link: "link card", quote: "quoted post" };
 export const NOT_ASSERTED = "This post doesn't assert it";
 
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);

@@ -10,7 +10,7 @@ const FORMATS = [
   ["jsonl", "JSON lines"],
 ];
 
-async function save(response) {
+export async function save(response) {
   const [, download] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download }).click();

@@ -4,7 +4,7 @@ import { dotted, empty, h } from "../dom.js";
 import { feedHeader } from "../feed-header.js";
 import { feedFiltersOf, filtersOf } from "../filters.js";
 import { redrawn } from "../redraw.js";
-import { ago, badge, clock, counted, highlighted, isRising } from "../words.js";
+import { PARTS, ago, badge, clock, counted, highlighted, isRising } from "../words.js";
 import { workbench } from "../workbench.js";
 
 const search = (params) => ({
@@ -25,7 +25,12 @@ function row(claim) {
       h("span.meta.when", ago(claim.posted_at ?? claim.decided_at)),
     ),
     h("p.said", { dir: "auto", lang: claim.lang }, highlighted(claim)),
-    dotted(speaker ?? author, source !== "post" && source, offset != null && clock(offset)),
+    dotted(
+      speaker ?? author,
+      PARTS[claim.part],
+      source !== "post" && source,
+      offset != null && clock(offset),
+    ),
   ];
 }
 
