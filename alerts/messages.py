@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from ..evidence.importers.fields import host_of, link
+from ..evidence.sites import link_host
 from ..schemas import Evidence, Verdict
 from ..schemas.alerts import Alert
 from ..schemas.base import now
@@ -177,31 +177,18 @@ def _cited(evidence: Evidence) -> str:
     # Whoever wrote the evidence chose its publisher's name, so the host says where it really comes from.
     words = evidence.text or evidence.title
     name = evidence.publisher or (evidence.title if evidence.text else None)
-    parts = [escaped(part, 80) for part in (name, evidence.date) if part]
-    source = ", ".join([*parts, *([escaped(host, 300)] if (host := _host(evidence)) else [])])
+    parts = [escaped(part, 80) for part in (name, evidence.location, evidence.date) if part]
+    source = ", ".join([*parts, *([escaped(host, 300)] if (host := link_host(evidence.url)) else [])])
     if not words:
         return source
     return f"{rated}“{escaped(words, 200)}”" + (f" ({source})" if source else "")
 
 
-def _host(evidence: Evidence) -> str | None:
-    return host_of(link(evidence.url))
-
-
 def _claim(verdict: Verdict, most_evidence: int) -> dict[str, Any]:
     """Other people's text as it was written, cut short: the receiver must escape it."""
     fields = {"text", "confidence", "method", "explanation", "revision", "review", "narrative_id", "post_id"}
-    fields |= {
-        "resolved",
-        "lang",
-        "already_checked",
-        "source",
-        "author",
-        "speaker",
-        "url",
-        "posted_at",
-        "part",
-    }
+    fields |= {"resolved", "lang", "already_checked", "part"}
+    fields |= {"source", "author", "speaker", "url", "posted_at"}
     return {
         **_shortened(verdict.model_dump(mode="json", include=fields), 2_000),
         "stance": stance_of(verdict),
@@ -211,8 +198,8 @@ def _claim(verdict: Verdict, most_evidence: int) -> dict[str, Any]:
 
 
 def _source(evidence: Evidence) -> dict[str, Any]:
-    fields = evidence.model_dump(include={"title", "text", "url", "publisher", "date", "rating"})
-    return _shortened(fields | {"host": _host(evidence)}, 500)
+    fields = evidence.model_dump(include={"title", "text", "url", "publisher", "date", "rating", "location"})
+    return _shortened(fields | {"host": link_host(evidence.url)}, 500)
 
 
 def _shortened(fields: dict[str, Any], limit: int) -> dict[str, Any]:

@@ -96,6 +96,9 @@ class Alerts:
     def subscriptions(self) -> list[Subscription]:
         return [self._shown(each) for each in self._alert_store.subscribers.find(by="created_at")]
 
+    def subscription(self, id_or_name: str) -> Subscription:
+        return self._shown(self._find(id_or_name))
+
     def unsubscribe(self, id_or_name: str) -> Subscription:
         """Returns it as it last stood: what it had queued is dropped."""
         subscriber = self._find(id_or_name)

@@ -1,14 +1,16 @@
 """`claimstream alerts`: subscriptions, and what has become of their alerts."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from . import alert_options as flag
+from .accounts import log_action
 from .options import EXIT_REJECTED, Home, Json, moment
 from .terminal import counted, note, print_json, safe
 
@@ -21,12 +23,19 @@ app = typer.Typer(no_args_is_help=True, help="Subscribe a webhook, a chat channe
 
 @contextmanager
 def _opened(home: Path | None) -> Iterator["Alerts"]:
+    with _audited(home) as (alerts, _):
+        yield alerts
+
+
+@contextmanager
+def _audited(home: Path | None) -> Iterator[tuple["Alerts", Callable[..., None]]]:
+    """Also gives the function that writes to the desk's audit log."""
     from ..streams.alerting import alerts_of
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
 
     with Resources(load_settings(home=home)) as resources:
-        yield alerts_of(resources)
+        yield alerts_of(resources), partial(log_action, resources)
 
 
 @app.command()
@@ -60,8 +69,9 @@ def add(
     terms = flag.from_flags(
         Terms, name=name, rule=rule, digest_minutes=digest_minutes, max_per_hour=max_per_hour
     )
-    with _opened(home) as alerts:
+    with _audited(home) as (alerts, did):
         subscription, secret = alerts.subscribe(terms, _url(target), from_http=False)
+        did("subscription.add", subscription.id, subscription.name)
     _show_saved(subscription, secret, as_json)
 
 
@@ -107,9 +117,10 @@ def edit(
     if not changes and target is None:
         raise typer.BadParameter("Give a flag to say what should change.")
     conditions = {field: changes.pop(field) for field in Rule.model_fields if field in changes}
-    with _opened(home) as alerts:
+    with _audited(home) as (alerts, did):
         url = None if target is None else _url(target)
         subscription, secret = alerts.edit(name, changes | {"rule": conditions}, url, from_http=False)
+        did("subscription.edit", subscription.id, subscription.name)
     _show_saved(subscription, secret, as_json)
 
 
@@ -145,16 +156,19 @@ def list_subscriptions(as_json: Json = False, home: Home = None) -> None:
 @app.command()
 def remove(name: flag.Name, home: Home = None) -> None:
     """Unsubscribe, and drop what is queued."""
-    with _opened(home) as alerts:
+    with _audited(home) as (alerts, did):
         removed = alerts.unsubscribe(name)
+        did("subscription.remove", removed.id, removed.name)
     note(f"Removed {safe(removed.name)}, with {counted(removed.queued, 'queued alert')}.")
 
 
 @app.command()
 def test(name: flag.Name, home: Home = None) -> None:
     """Send a test message now."""
-    with _opened(home) as alerts:
-        error = alerts.send_test(name)
+    with _audited(home) as (alerts, did):
+        id_ = alerts.subscription(name).id
+        error = alerts.send_test(id_)
+        did("subscription.test", id_, "failed" if error else "delivered")
     note(f"Not delivered: {error}." if error else "Delivered.")
     if error:
         raise typer.Exit(EXIT_REJECTED)
@@ -232,8 +246,9 @@ def deliver(
 @app.command()
 def retry(name: flag.Name, home: Home = None) -> None:
     """Try a failing or stopped subscription again now."""
-    with _opened(home) as alerts:
+    with _audited(home) as (alerts, did):
         alerts.retry(name)
+        did("subscription.retry", alerts.subscription(name).id)
         _deliver(alerts, flush=False)
 
 

@@ -23,6 +23,7 @@ _CSV_COLUMNS = (
     *("evidence_date", "evidence_url", "source", "narrative_id"),
     *("rating", "cited_urls", "review_about", "awaits_sign_off", "signed_off_by"),
     *("checkworthiness", "resolved", "context", "recording", "stance", "already_checked", "lang", "part"),
+    "evidence_location",
 )
 
 

@@ -49,6 +49,9 @@ def test_a_subscription_from_start_to_end(alerts, room, receiver):
     alerts("remove", "bridges")
     assert alerts("list").stdout == alerts("log").stdout == ""
     assert "No subscription" in alerts("remove", "bridges", expect=2).stderr
+    audit = CliRunner().invoke(app, ["audit", "--json", "--home", str(room.settings.home)]).stdout
+    actions = {json.loads(line)["action"] for line in audit.splitlines()}
+    assert actions == {f"subscription.{each}" for each in ("add", "test", "retry", "remove")}
 
 
 @pytest.mark.parametrize(

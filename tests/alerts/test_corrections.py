@@ -222,7 +222,11 @@ def test_one_who_denies_the_claim_is_not_reported_and_corrects_nothing(room, rec
 def test_a_message_gives_the_stance_and_the_host_of_only_what_decided(room, receiver):
     room.subscribe(receiver.url, stances=["denies"])
     check = Evidence(
-        id="1", text="It fell", publisher="Reuters", url="https://reuters.com@www.fake.example/a"
+        id="1",
+        text="It fell",
+        publisher="Reuters",
+        location="page 3",
+        url="https://reuters.com@www.fake.example/a",
     )
     room.decide(
         verdict(1, stance="denies", part="quote", evidence=[check, Evidence(id="2", text="A mere lead")])
@@ -230,7 +234,7 @@ def test_a_message_gives_the_stance_and_the_host_of_only_what_decided(room, rece
     room.alerts.deliver_due()
     (data,) = receiver.data
     assert "From: author-1 (post, quoted post), who denies the claim" in data["message"]
-    assert "(Reuters, fake［.］example)" in data["message"]
+    assert "(Reuters, page 3, fake［.］example)" in data["message"]
     assert data["claim"]["part"] == "quote"
     assert "mere lead" not in data["message"]
     assert [each["host"] for each in data["claim"]["cited"]] == ["fake.example"]
