@@ -62,6 +62,8 @@ def record_feedback(
     own = named.review if named else None
     if about == "claim":
         _refuse_to_undo_an_editor(role, own, _ruling_in_force(resources, claim))
+        if role == "reviewer" and named and named.method == REWORDED and label != named.verdict:
+            _refuse_to_contradict_an_editor(resources, claim, named.verdict)
     elif own and own.ruled_on in (verdict_id, None):  # else it only inherited the ruling, which stands
         _refuse_to_undo_an_editor(role, own)
     repeated = own if own and (own.verdict, own.about) == (label, about) else None
@@ -192,6 +194,16 @@ def _refuse_to_undo_an_editor(role: Role | None, *reviews: Review | None) -> Non
             raise NotAllowedError(
                 f"{editor} has ruled on this claim as an editor. Ask an editor to change it."
             )
+
+
+def _refuse_to_contradict_an_editor(resources: Resources, claim: Claim, label: Label) -> None:
+    """Ruling on a rewording would otherwise overturn an editor's ruling for its whole narrative."""
+    rulings = resources.repository(RULINGS).items()
+    theirs = {
+        key: each for key, each in rulings if each.review.is_an_editors and each.review.verdict == label
+    }
+    if InForce(resources, theirs).findings([claim])[0]:
+        raise NotAllowedError("An editor ruled on this claim in other words. Only an editor may change that.")
 
 
 def _is_same(one: Review, other: Review) -> bool:

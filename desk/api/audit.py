@@ -25,6 +25,7 @@ class Auditing(Input):
 
 class Actions(BaseModel):
     actions: list[Action]
+    claims: dict[str, str] = Field(description="The text of each claim that is a target, if still stored")
     next_before: datetime | None = Field(description="Give it as `before` for the next page")
 
 
@@ -34,4 +35,8 @@ def list_actions(desk: Desk, _: Editor, asked: Annotated[Auditing, Query()]) -> 
     exactly = asked.model_dump(include={"actor", "action", "target"})
     found = latest_actions(desk.resources, limit=asked.limit + 1, before=asked.before, **exactly)
     shown = found[: asked.limit]
-    return Actions(actions=shown, next_before=shown[-1].at if len(found) > len(shown) else None)
+    ids = {each.target for each in shown if each.target and each.action.startswith("claim.")}
+    claims = {id_: each.text for id_, each in desk.store.get_verdicts(list(ids)).items()}
+    return Actions(
+        actions=shown, claims=claims, next_before=shown[-1].at if len(found) > len(shown) else None
+    )

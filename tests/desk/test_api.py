@@ -14,6 +14,7 @@ from claimstream.store.backends.server import Connection
 from claimstream.streams.alerting import alerts_of
 from tests.alerts.receivers import Receiver
 from tests.desk.serving import HOSTILE, claim
+from tests.support.monitors import monitor_with
 from tests.support.processes import LOOPBACK, free_port, wait_until
 from tests.support.search_samples import receipt, retraction
 
@@ -252,3 +253,26 @@ def test_the_docs_list_every_route(desk):
     routes = {(method.upper(), re.sub(r"{\w+}", "ID", path)) for path in paths for method in paths[path]}
     docs = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     assert set(re.findall(r"^\| `([A-Z]+) (/api/\S+)`", docs, re.MULTILINE)) == routes
+
+
+def test_a_correction_waits_for_sign_off_and_a_withdrawal_is_corrected(serve, receiver, tmp_path):
+    desk = serve(monitor_with(tmp_path, desk_sign_off=True, alert_allow_private_targets=True))
+    desk.client.post("subscriptions", json={"name": "night", "target": f"http://{LOOPBACK}:{receiver.port}/"})
+    reviewer, editor = desk.account("day desk"), desk.account("night editor", "editor")
+    alerts = alerts_of(desk.resources)
+
+    def told(count):
+        wait_until(lambda: len(receiver.requests) >= count, "the alert", timeout=60, every=0.05)
+        return [each.json["data"]["claim"]["verdict"] for each in receiver.requests]
+
+    alerts.consider(desk.resources.store.put_verdicts([claim("a", text="Lisbon has six tram lines.")]))
+    assert told(1) == ["refuted"]
+    desk.client.post("claims/a/review", json={"verdict": "supported"}, headers=reviewer).raise_for_status()
+    alerts.deliver_due(flush=True)
+    assert told(1) == ["refuted"]
+    assert desk.client.post("claims/a/sign-off", headers=editor).json()["claim"]["revision"] == 3
+    assert told(2) == ["refuted", "supported"]
+    assert [
+        desk.client.delete("claims/a/review", headers=each).status_code for each in (reviewer, editor)
+    ] == [403, 200]
+    assert told(3) == ["refuted", "supported", "unverified"]

@@ -75,7 +75,7 @@ def test_a_teams_day(serve, new_page, tmp_path, back_end):
     desk.client.headers.update(desk.account("chief", "admin"))
     assert desk.get("export", format="claimreview") == []
     refresh(editor)
-    editor.get_by_role("link", name="to sign off").click()
+    editor.get_by_role("link", name="1 to sign off").click()
     expect(editor.locator("article header")).to_contain_text("Awaits sign-off")
     press(editor, "Sign off", then="Sign off")
     expect(editor.get_by_text("No ruling awaits sign-off")).to_be_visible()
@@ -96,6 +96,7 @@ def test_a_teams_day(serve, new_page, tmp_path, back_end):
     expect(editor.locator("article header .badge")).to_have_text("Unverified · automatic")
     editor.get_by_role("link", name="Who did what").click()
     expect(editor.locator("tbody td:nth-child(3)").first).to_have_text("Withdrew a ruling")
+    expect(editor.locator("tbody td:nth-child(4)").first).to_have_text(HOAX)
     expect(editor.locator("tbody td:nth-child(2)").last).to_have_text("chief")
     phone.get_by_role("link", name="day desk", exact=True).tap()
     button(phone, "Sign out").tap()

@@ -194,6 +194,8 @@ def test_a_ruling_waits_for_sign_off_and_is_then_an_editors(posted):
     ):
         with pytest.raises(NotAllowedError, match="night editor"):
             undoing()
+    with pytest.raises(NotAllowedError, match="in other words"):
+        record_feedback(resources, verdict_id=ids[2], label="supported", **as_reviewer)
     assert labels(monitor, ids) == ["refuted"] * 3
 
 

@@ -6,9 +6,10 @@ import { CHECKED_CHOICES, PERIODS, STANCE_CHOICES, feedFiltersOf } from "./filte
 import { field, input, options } from "./forms.js";
 import { redrawn } from "./redraw.js";
 import { may, me, reviewer } from "./reviewer.js";
-import { LABELS, capital, languageName, number, total } from "./words.js";
+import { LABELS, capital, languageName, number } from "./words.js";
 
 const TYPING_MS = 250;
+const MOST_WAITING = 9;
 const STATES = [
   ["", "Open"],
   ["mine", "Mine"],
@@ -40,15 +41,20 @@ const inWords = (name, value) => (name === "lang" ? languageName(value) : value)
 
 /** Work that waits for this person, which the open list would not bring to their notice. */
 async function waiting() {
-  const count = async (filters) => total((await get("counts", filters)).verdict);
-  const [mine, unsigned] = await Promise.all([
-    reviewer() && count({ state: "mine", assignee: reviewer() }),
-    me.sign_off && may("editor") && count({ state: "awaiting-sign-off" }),
+  async function rows(state, words, assignee) {
+    const { claims, next_offset } = await get("claims", {
+      state,
+      assignee,
+      group: true,
+      limit: MOST_WAITING,
+    });
+    return claims.length > 0 && [state, `${claims.length}${next_offset ? "+" : ""} ${words}`];
+  }
+  const found = await Promise.all([
+    reviewer() && rows("mine", "yours", reviewer()),
+    me.sign_off && may("editor") && rows("awaiting-sign-off", "to sign off"),
   ]);
-  return [
-    ["mine", mine, "yours"],
-    ["awaiting-sign-off", unsigned, "to sign off"],
-  ].filter(([, found]) => found);
+  return found.filter(Boolean);
 }
 
 export function feedHeader(notice) {
@@ -129,7 +135,7 @@ export function feedHeader(notice) {
   const box = input("q", {
     type: "search",
     maxlength: 500,
-    placeholder: "Search claims, authors and speakers",
+    placeholder: "Search claims and people",
     "aria-label": "Search",
     dir: "auto",
     oninput,
@@ -202,8 +208,7 @@ export function feedHeader(notice) {
     );
     if (asked === counts)
       chips.forEach((each, index) => fill(each.lastChild, number(verdict[LABELS[index]] ?? 0)));
-    const link = ([each, found, words]) =>
-      h("a.tag.hot", { href: `#/feed?state=${each}` }, `${number(found)} ${words}`);
+    const link = ([each, words]) => h("a.tag.hot", { href: `#/feed?state=${each}` }, words);
     redrawn(queues, [await waiting()], (found) => found.map(link));
   }
 

@@ -6,6 +6,7 @@ import { redrawn } from "../redraw.js";
 import { teamPage } from "../team-page.js";
 import { capital, moment } from "../words.js";
 
+const MOST_CHARS = 80;
 const VIAS = { token: "by a token", desk_token: "no account", open: "no account", terminal: "in a terminal" };
 const ACTIONS = {
   "claim.rule": "Ruled",
@@ -22,8 +23,16 @@ const ACTIONS = {
   "session.refused": "Failed to sign in",
 };
 
-function row({ at, actor, via, action, target, detail }) {
-  const isClaim = target && action.startsWith("claim.");
+const shortened = (text) => (text.length > MOST_CHARS ? `${[...text].slice(0, MOST_CHARS).join("")}…` : text);
+
+function subject(action, target, text) {
+  if (["session.start", "session.end"].includes(action)) return null;
+  if (!(target && action.startsWith("claim."))) return h("bdi", target);
+  if (!text) return h("span.soft", "A claim that is no longer stored");
+  return h("a", { href: `#/claims/${encodeURIComponent(target)}` }, h("bdi", shortened(text)));
+}
+
+function row({ at, actor, via, action, target, detail, text }) {
   return [
     h("span.soft", moment(at)),
     [
@@ -31,7 +40,7 @@ function row({ at, actor, via, action, target, detail }) {
       VIAS[via] && h("span.meta", ` ${VIAS[via]}`),
     ],
     ACTIONS[action] ?? capital(action.replace(".", ": ")),
-    isClaim ? h("a", { href: `#/claims/${encodeURIComponent(target)}` }, "A claim") : h("bdi", target),
+    subject(action, target, text),
     h("bdi", detail),
   ];
 }
@@ -52,7 +61,7 @@ export function audit({ params }) {
     let before;
     for (let page = 0; page < pages && before !== null; page++) {
       const answer = await get("audit", { ...filter, before });
-      found.push(...answer.actions);
+      found.push(...answer.actions.map((each) => ({ ...each, text: answer.claims[each.target] })));
       before = answer.next_before;
     }
     redrawn(results, [found, before !== null], draw);
