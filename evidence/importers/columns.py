@@ -25,8 +25,7 @@ _HEADINGS = {
         "claimant": "who_(?:said|claimed|made)(?:_it|_the_claim)?|who|(?:said|claimed|made)_by",
         "claim_date": "date_(?:of_(?:the_)?(?:claim|statement)|claimed|said)",
         "date": "date_(?:checked|reviewed|of_(?:check|publication))|(?:checked|published)_(?:on|date)",
-        "url": "(?:our|article|fact_check)_(?:link|url)"
-        "|(?:link|url)_to_(?:our_)?(?:article|(?:fact_)?check)",
+        "url": "(?:our|article|fact_check)_(?:link|url)|(?:link|url)_to_(?:our_)?(?:article|(?:fact_)?check)",
     }.items()
 }
 _RATINGS = Ratings()

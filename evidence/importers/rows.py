@@ -117,9 +117,7 @@ def _evidence(row: dict[str, Any], caveats: list[Caveat], day_first: bool | None
     )
     # A script may well copy a claim into the title, so in a row only a plain denial is taken for a headline.
     if is_a_denial(check.text) and (unrated := without_a_headline_as_claim(check)) != check:
-        caveats.append(
-            Caveat("imported as unrated: its claim is a denial, not the claim that was checked")
-        )
+        caveats.append(Caveat("imported as unrated: its claim is a denial, not the claim that was checked"))
         return unrated
     return check
 

@@ -263,7 +263,7 @@ def test_a_correction_waits_for_sign_off_and_a_withdrawal_is_corrected(serve, re
 
     def told(count):
         wait_until(lambda: len(receiver.requests) >= count, "the alert", timeout=60, every=0.05)
-        return [each.json["data"]["claim"]["verdict"] for each in receiver.requests]
+        return [each["verdict"] for each in receiver.data]
 
     alerts.consider(desk.resources.store.put_verdicts([claim("a", text="Lisbon has six tram lines.")]))
     assert told(1) == ["refuted"]
