@@ -35,6 +35,32 @@ def test_cells_come_as_a_csv_would_have_them():
     assert list(cells.values()) == ["7", "two\nlines", "2024-05-04 12:30:00", "0.3", "1.79E+18"]
 
 
+@pytest.mark.parametrize(
+    ("book", "changes"),
+    [
+        (xlsx({"A": [["text"], [0.057]]}), {b'"A2"': b'"A2" s="1" t="n"', b'"22"': b'"10"'}),
+        (
+            xlsx({"A": [["text"], [0.057]]}),
+            {
+                b'"A2">': b'"A2" s="1"><f>B1/2</f>',
+                b"<cellXfs>": b'<numFmts><numFmt numFmtId="22" formatCode="0.0%"/></numFmts><cellXfs>',
+            },
+        ),
+        (
+            ods({"A": [["text"], ["6%"]]}),
+            {b'"string"><text:p>6': b'"percentage" office:value="0.057"><text:p>6'},
+        ),
+    ],
+    ids=["built in", "custom", "ods"],
+)
+def test_a_cell_shown_as_a_percentage_is_one(book, changes):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    for old, new in changes.items():
+        members = {name: content.replace(old, new) for name, content in members.items()}
+    assert tables(zipped(members)) == {"A": [(2, {"text": "5.7%"})]}
+
+
 def test_a_cut_workbook_is_refused_by_name():
     with pytest.raises(SetupError, match="book cannot be read as a workbook"):
         tables(xlsx({"A": [["id", "text"]]})[:-200])
