@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from claimstream.evidence.importers import Problem, read_evidence
+from claimstream.evidence.importers import Choices, Problem, read_evidence
 
 FALSEHOOD = "The Moon is made of cheese."
 
@@ -20,10 +20,10 @@ class Read(NamedTuple):
         return self.evidence[0]
 
 
-def read(path, content=None):
+def read(path, content=None, **choices):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    items = list(read_evidence(path))
+    items = list(read_evidence(path, choices=Choices(**choices)))
     problems = [item for item in items if isinstance(item, Problem)]
     return Read(
         [item for item in items if not isinstance(item, Problem)],
