@@ -20,6 +20,7 @@ from .export import export
 from .feedback import feedback
 from .inspect import inspect
 from .kibana import kibana
+from .look_further import look_further
 from .narratives import narratives
 from .options import EXIT_COULD_NOT_RUN, Home
 from .publish import publish
@@ -119,6 +120,7 @@ app.command()(serve)
 app.add_typer(accounts.app, name="accounts")
 app.command()(accounts.audit)
 app.command()(feedback)
+app.command("look-further")(look_further)
 app.command()(narratives)
 app.command()(export)
 app.add_typer(evidence.app, name="evidence")

@@ -21,6 +21,7 @@ def _labelled(labels: str) -> re.Pattern[str]:
 
 
 _CLAIM = _labelled("(?:false |viral )?claim|myth|rumou?r|misconception|what was claimed")
+_MUCH_PROSE = 500  # characters, whose loss is worth a note
 _RATING = _labelled("rating|verdict|ruling|status")
 
 
@@ -44,6 +45,8 @@ def evidence_in(document: Document, parts: Sequence[Part]) -> Found:
         checks = [check for table, location in tables for check in rated_rows(table, document, location)]
         if checks := checks or list(_labelled_checks(document, parts)):
             yield from checks
+            if sum(len(part.text) for part in parts) > _MUCH_PROSE:
+                yield Caveat("it rates claims, so only they were taken: its other text may quote them")
             return
         opening = "" if document.title else parts[0].text.strip().partition("\n")[0][:120]
         if looks_like_a_fact_check(document.url, document.title, document.tab_title, opening):

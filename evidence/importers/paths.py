@@ -21,7 +21,8 @@ from .rows import Caveat
 from .series.publishers import Origin
 
 _TABLE_NOTES = re.compile(
-    r"Metadata_(?:Country|Indicator)_.*\.csv|.* - Metadata\.csv|.*_Metadata\.csv|.*\.metadata\.json"
+    r"Metadata_(?:Country|Indicator)_.*\.csv|.* - Metadata\.csv|.*_Metadata\.csv|.*\.metadata\.json",
+    re.IGNORECASE,
 )
 _DUMP = re.compile(r"[a-z_]+wiki-.*\.xml(?:-p\d+p\d+)?(?:\.bz2|\.gz)?")
 MAX_UNZIPPED_BYTES = 1 << 30
@@ -134,15 +135,18 @@ def _unzipped(archive: zipfile.ZipFile, member: PurePosixPath) -> Chunks:
 
 
 def _text(lines: Lines) -> str | None:
-    """None if it is missing, unreadable or too long."""
-    text = ""
+    """The start of a long one. None if it is missing or unreadable."""
+    parts, size = [], 0
     try:
         for line in lines:
-            if not isinstance(line, Line) or len(text := text + line.text) > _MAX_NOTES_CHARS:
+            if not isinstance(line, Line):
                 return None
+            parts.append(line.text + "\n" * line.ended)
+            if (size := size + len(line.text)) > _MAX_NOTES_CHARS:
+                break
     except SetupError:
         return None
-    return text
+    return "".join(parts)
 
 
 def _read(

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tests.support.importing import FALSEHOOD, jsonl
+from tests.support.workbooks import xlsx
 
 
 def sizes(run):
@@ -69,3 +70,12 @@ def test_a_table_is_added_used_for_a_verdict_and_removed(run, monkeypatch):
 
     run("evidence", "remove", "Bicycle thefts")
     assert run.json("evidence", "list") == []
+
+
+def test_columns_are_named_and_the_sheet_is_cited(run, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(xlsx({"May": [["Going round", "Our call"], [FALSEHOOD, "Wrong"]]}))
+    assert "--column" in run("evidence", "add", "a.xlsx", expect=2).stderr
+    run("evidence", "add", "a.xlsx", "--column", "claim=Going round", "--column", "rating=Our call")
+    shown = run("evidence", "search", "cheese").stdout
+    assert "Rated Wrong" in shown
+    assert "a.xlsx, sheet May" in shown

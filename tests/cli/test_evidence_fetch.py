@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from claimstream.evidence.fetching import downloads
+from tests.support.services import web_service
 from tests.support.statistics import world_bank_page
 
 CODE = "SL.UEM.TOTL.ZS"
@@ -111,3 +112,24 @@ def test_refusals_are_explained_and_the_rest_is_fetched(run, services):
     assert "world_bank_url" in run("evidence", "fetch", CODE, expect=2).stderr
     assert "claim_review_feed_url" in run("evidence", "fetch", "claim-review", expect=2).stderr
     assert "404" in run("evidence", "fetch", "claim-review", expect=2).stderr
+
+
+def test_looking_further_shows_the_links_host_and_what_is_left(run, monkeypatch):
+    check = {"publisher": {"name": "Reuters"}, "url": "https://blog.example/1", "textualRating": "False"}
+    reply = {"claims": [{"text": "The Moon is cheese.", "claimReview": [check]}]}
+    with web_service({"/": lambda request: request.reply(200, reply)}) as url:
+        for name, value in {"GOOGLE_URL": f"{url}/", "GOOGLE_KEY": "k", "LOOK_FURTHER_DAILY": "1"}.items():
+            monkeypatch.setenv(f"CLAIMSTREAM_{name}", value)
+        assert "is off" in run("look-further", "The Moon is cheese.", expect=2).stderr
+        monkeypatch.setenv("CLAIMSTREAM_LOOK_FURTHER", "google")
+        shown = run("look-further", "The Moon is cheese.")
+        assert "kept 1 result. Left in today's budget: 0." in shown.stderr
+        assert "blog.example · Reuters" in shown.stdout
+        assert "budget" in run("look-further", "The Moon is rock.", expect=2).stderr
+
+
+def test_the_recognised_sites_are_listed_with_the_users_changes(run, tmp_path):
+    (tmp_path / "claimstream.toml").write_text('[fact_checkers]\n"snopes.com" = false\n"a.example" = true')
+    sites = {each["site"] for each in run.json("evidence", "checkers")}
+    assert sites & {"snopes.com", "a.example", "fullfact.org"} == {"a.example", "fullfact.org"}
+    assert "Full Fact" in run("evidence", "checkers").stdout

@@ -17,9 +17,7 @@ from tests.support.workbooks import ods, xlsx, zipped
 
 DESK_FILES = Path(__file__).with_name("desk_files")
 FARES = [["Zone", "Adult", "Child"], ["Inner", "£2.80", "£1.40"], ["Outer", "£3.60", "£1.80"]]
-FARES_TEXT = (
-    "Zone Inner, Adult: £2.80. Zone Inner, Child: £1.40.\n\nZone Outer, Adult: £3.60. Zone Outer, Child: £1.80."
-)
+FARES_TEXT = "Zone Inner, Adult: £2.80. Zone Inner, Child: £1.40.\n\nZone Outer, Adult: £3.60. Zone Outer, Child: £1.80."
 CHECKS = [["Claim checked", "Our verdict"], [FALSEHOOD, "False"], ["The Moon has no air.", "True"]]
 
 
@@ -46,7 +44,10 @@ def test_a_desks_own_files_import_as_they_are():
     found = {file.name: read(file) for file in DESK_FILES.iterdir()}
     assert not any(each.rejected for each in found.values())
     report = found["measles_report.pdf"].only
-    assert (report.title, report.location) == ("Measles in the United States: 2019 report", "measles_report.pdf, page 1")
+    assert (report.title, report.location) == (
+        "Measles in the United States: 2019 report",
+        "measles_report.pdf, page 1",
+    )
     assert "One dose is about 93% effective." in report.text
     assert found["elizabeth_line.docx"].only.text.endswith("The trains have no toilets.")
     assert "April 2024, 18 to 20: £8.60." in found["minimum_wage.html"].evidence[1].text
@@ -76,7 +77,9 @@ def test_ratings_under_strange_headings_wait_for_their_columns_to_be_named(tmp_p
     assert not evidence
     assert "--column" in (rejected or caveats)[0].cause
     columns = parse_columns(["claim=doing the Rounds", "verdict=Our call"])
-    assert [[each.text, each.rating] for each in read(tmp_path / name, columns=columns).evidence] == CHECKS[1:]
+    assert [[each.text, each.rating] for each in read(tmp_path / name, columns=columns).evidence] == CHECKS[
+        1:
+    ]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,10 @@ def test_a_column_that_counts_claims_holds_none(tmp_path):
 
 
 def test_a_workbook_goes_on_past_its_cover_and_a_bad_row(tmp_path):
-    sheets = {"Cover": [["About this file"], ["By the desk"]], "2024": [["Our checks"], [], *CHECKS, ["", "False"]]}
+    sheets = {
+        "Cover": [["About this file"], ["By the desk"]],
+        "2024": [["Our checks"], [], *CHECKS, ["", "False"]],
+    }
     evidence, (rejected,), (passed_over,) = read(tmp_path / "a.xlsx", xlsx(sheets))
     assert [each.location for each in evidence] == ["a.xlsx, sheet 2024"] * 2
     assert rejected.where.endswith("a.xlsx, sheet 2024, row 6")
@@ -145,7 +151,9 @@ def test_word_is_read_with_its_changes_accepted(tmp_path):
 
 
 def test_a_pdf_is_cited_by_page_and_its_sentences_stay_whole(tmp_path):
-    first = lines("The line opened in May. It is not true that the trains are unat-", "tended at night, or that")
+    first = lines(
+        "The line opened in May. It is not true that the trains are unat-", "tended at night, or that"
+    )
     second = lines("they have no brakes. Fares rose.", "", "Riders numbered 1,274")
     second += [text(184.5, 676, "3", 7), text(192, 672, "a day."), *table(FARES, ruled=False)]
     pages = [
@@ -199,8 +207,12 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, monkeypatch, name, conten
 
 def test_a_folder_takes_them_all_but_offices_lock_files(tmp_path):
     for name, form in FORMS.items():
-        (tmp_path / name).write_bytes(content if isinstance(content := form(FARES), bytes) else content.encode())
+        (tmp_path / name).write_bytes(
+            content if isinstance(content := form(FARES), bytes) else content.encode()
+        )
     (tmp_path / "~$a.docx").write_bytes(bytes(100))
     files, problems = files_under(tmp_path)
-    found = [each for file in files for each in read_evidence(file, root=tmp_path) if isinstance(each, Evidence)]
+    found = [
+        each for file in files for each in read_evidence(file, root=tmp_path) if isinstance(each, Evidence)
+    ]
     assert (len(found), len(files), problems) == (len(FORMS), len(FORMS), [])
