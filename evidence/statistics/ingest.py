@@ -31,7 +31,13 @@ def _merged(stored: Series, fresh: Series) -> Series:
     earlier, later = (fresh, stored) if is_outdated else (stored, fresh)
     if earlier.heading.name != later.heading.name:  # rebased, so the two cannot be mixed
         return later
-    heading = later.heading.model_copy(update={"unit": later.heading.unit or earlier.heading.unit})
+    if len({earlier.heading.unit, later.heading.unit} - {""}) > 1:  # rescaled
+        return later
+    kept = {
+        name: getattr(later.heading, name) or getattr(earlier.heading, name)
+        for name in ("unit", "definition")
+    }
+    heading = later.heading.model_copy(update=kept)
     figures = {
         place: earlier.figures.get(place, {}) | later.figures.get(place, {})
         for place in earlier.figures | later.figures
@@ -41,4 +47,4 @@ def _merged(stored: Series, fresh: Series) -> Series:
 
 def _fingerprint(series: Series) -> str:
     places = (f"{place}{sorted(figures.items())}" for place, figures in sorted(series.figures.items()))
-    return digest(series.heading.name, series.heading.unit, *places)
+    return digest(series.heading.name, series.heading.unit + series.heading.definition, *places)

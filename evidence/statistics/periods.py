@@ -12,6 +12,7 @@ from ...text.quantities.dates import MONTHS
 from ...text.quantities.days import Days, months, years
 
 _YEAR = re.compile(r"(?:yr|y|x)?([12]\d{3})(?:\.0+| ?\[yr\d{4}\]| ?\*| ?\(?[pre]\)?)?")
+_FORECAST = re.compile(r"(?<=\d) ?[(\[]?(?:f|forecast|proj\w*\.?)[)\]]?$", re.IGNORECASE)
 _TWO_YEARS = re.compile(r"(?:fy ?)?([12]\d{3})[-/–](\d\d|\d{4})")
 _QUARTER = re.compile(r"([12]\d{3})[- ]?q([1-4])|q([1-4])[- ]?([12]\d{3})")
 _MONTH = re.compile(r"([12]\d{3})(?:-?m|[-/ .])(\d\d?|[a-z]+)|(\d\d?|[a-z]+)\.?[-/ .,]+([12]\d{3})")
@@ -23,7 +24,7 @@ _WRITTEN_DAY = re.compile(r"\w{1,9}[-/. ]+\w{1,9}[-/., ]+\d{2,4}\b")
 @lru_cache(maxsize=4096)
 def read_period(text: str, day_first: bool | None = None, *, split_years: bool = False) -> str | None:
     """None if it is no period. With `split_years`, 2010-11 is a financial year and not November."""
-    text = text.strip().lower()
+    text = _FORECAST.sub("", text.strip().lower())
     if year := _YEAR.fullmatch(text):
         return year[1]
     if quarter := _QUARTER.fullmatch(text):
@@ -45,6 +46,11 @@ def is_period(text: str) -> bool:
         return read_period(text, True) is not None
     except BadRecordError:
         return False
+
+
+def is_forecast(text: str) -> bool:
+    """As "2026f" and "2026 (forecast)" are."""
+    return bool(_FORECAST.search(text))
 
 
 def are_split_years(texts: Collection[str]) -> bool:

@@ -21,7 +21,7 @@ def number(value: float) -> str:
 
 
 def cited(heading: Heading, text: str) -> Evidence:
-    source = heading.model_dump(include={"id", "url", "publisher", "date"})
+    source = heading.model_dump(include={"id", "url", "publisher", "date", "location"})
     return Evidence(title=heading.title, text=text, **source)
 
 

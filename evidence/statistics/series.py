@@ -9,6 +9,7 @@ from ...schemas.base import Value
 WORLD_BANK = "World Bank"
 OWID = "Our World in Data"
 FRED = "FRED"
+IMF = "IMF"
 NOWHERE = ""  # the place of a table that names none
 
 
@@ -22,8 +23,10 @@ class Heading(Value):
     name: str
     unit: str = ""
     context: str = ""  # what else its table says: a title, and what kind of places it has
+    definition: str = ""
     publisher: str | None = None
     url: str | None = None
+    location: str | None = None  # its file, with the sheet
     date: str | None = None  # of the release
     fingerprint: str = ""  # of its name, unit and figures
 

@@ -12,6 +12,9 @@ from ....text.quantities.dates import MONTHS
 from ...statistics.periods import is_period
 from ...statistics.places import known_places, place_key
 from .numbers import is_figure, is_missing
+from .offices import is_office_header
+from .source import Top
+from .titles import without_notes
 
 _PLACES = """country|entity|place|location|area|ref_area|geo|geography|geopolitical_entity_reporting|state
 |nation|territory|economy|province|county|city|town|borough|district|council|constituency|municipality
@@ -24,20 +27,13 @@ _ROLES = {
         "place": rf"(?:{_PLACES})(?:_name)?",
         "name": "(?:indicator|series|measure|variable|metric|statistic)(?:_name)?",
         "unit": "units?(?:_of)?(?:_measure)?",
+        "scale": "scale|multiplier|magnitude",
         "period": r"(?:\w+_)?(?:year|date|period|time|month|quarter|day)|(?:year|week)_end\w*|yr|fy",
         "note": r"""(?:\w+_)?(?:sources?|(?:foot)?notes?|comments?|remarks?|flags?|annotations|status)
             |url|(?:last_)?updated?|freq(?:uency)?|continent|income_group|world_region\w*|dataflow|unnamed_\d+|index_|rank|row""",
     }.items()
 }
 _YEAR_IN_HEADING = re.compile(r"[ _(]*(?<![\d=])((?:19|20)\d\d)(?![\d=])\)?")
-
-
-class Top(NamedTuple):
-    """The header, as written too, and the cells of the lines above it."""
-
-    header: Header
-    headings: list[str]
-    above: list[list[str]]
 
 
 class FigureColumn(NamedTuple):
@@ -49,10 +45,11 @@ class FigureColumn(NamedTuple):
 
 @dataclass
 class Layout:
-    roles: dict[str, int] = field(default_factory=dict)  # place, code, name, series_code, unit
+    roles: dict[str, int] = field(default_factory=dict)  # place, code, name, series_code, unit, scale
     periods: list[int] = field(default_factory=list)  # a year and a month may have a column each
     kinds: list[int] = field(default_factory=list)  # such as sex or age: each value is another series
     figures: list[FigureColumn] = field(default_factory=list)
+    notes: list[int] = field(default_factory=list)
     has_quarters: bool = False
 
 
@@ -62,13 +59,24 @@ def find_top(head: Sequence[Line]) -> Top | None:
     for delimiter in DELIMITERS:
         rows = [(line.number, _cells(line.text, delimiter)) for line in head]
         if widths := [len(cells) for _, cells in rows if len(cells) > 1]:
-            at = next(n for n, (_, cells) in enumerate(rows) if len(cells) >= median_high(widths))
+            known = [
+                n
+                for n, (_, cells) in enumerate(rows)
+                if is_office_header(cells) and len(cells) >= max(widths) - 1
+            ]
+            at = (
+                known[0]
+                if known
+                else next(n for n, (_, cells) in enumerate(rows) if len(cells) >= median_high(widths))
+            )
             # With decimal commas, rows are split by commas too, but the header is not.
-            tops.append((len(widths), len(rows[at][1]), delimiter, rows, at))
+            tops.append(
+                ((bool(known), len(widths), delimiter == "\t"), len(rows[at][1]), delimiter, rows, at)
+            )
     if not tops:
         return None
     _, _, delimiter, rows, at = max(tops, key=lambda top: top[:2])
-    line, headings = rows[at]
+    line, headings = rows[at][0], list(map(without_notes, rows[at][1]))
     names = [column_name(heading) for heading in headings]
     columns = tuple(name if names.count(name) == 1 else f"{name} {n}" for n, name in enumerate(names))
     above = [cells for _, cells in rows[:at] if cells and not cells[0].lower().startswith(("sep=", "```"))]
@@ -87,6 +95,8 @@ def looks_like_figures(top: Top, head: Sequence[Line]) -> bool:
     rows = [_cells(line.text, top.header.delimiter) for line in head if line.number > top.header.line]
     width = len(top.headings)
     rows = [row + [""] * (width - len(row)) for row in rows if 1 < len(row) <= width]
+    if is_office_header(top.headings) and width > 2:
+        return bool(rows)
     return len(rows) > max(len(head) / 2, 1) and find_layout(top.headings, rows) is not None
 
 
@@ -99,6 +109,7 @@ def find_layout(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Layou
         role = next((role for role, name in _ROLES.items() if name.fullmatch(column_name(heading))), None)
         is_numeric = _most(list(map(is_figure, sample)))
         is_dated = _most(list(map(is_period, sample)))
+        layout.notes += [number] * (role == "note")
         if not cells or role == "note" or (not heading and is_numeric and not is_dated):
             continue
         if role == "period" and (is_dated or column_name(heading) in ("month", "quarter")):

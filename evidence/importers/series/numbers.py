@@ -10,7 +10,7 @@ _MISSING = re.compile(r"[-–—.:…*x]*|#?n\.?/?a\.?|nan|null|none|no data|\[\
 _FIGURE = re.compile(
     r"(?P<open>\()?(?P<sign>[-+−–])?(?P<currency>[$£€¥₹])? ?(?P<late_sign>-)?"
     r"(?P<digits>\d[\d.,'’ ]*?|[.,]\d+)(?P<power>e[-+]?\d{1,3})? ?(?P<unit>[%$£€])?"
-    r"(?(open)\))(?: [bdep]+|\*)?",
+    r"(?(open)\))(?: [bdefpsu]+|\*)?",
     re.IGNORECASE,
 )
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?")

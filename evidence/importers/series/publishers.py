@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,18 +10,19 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from ....files import column_name, parse_json
-from ...statistics.places import known_places, place_key
+from ...statistics.places import place_key
 from ...statistics.series import FRED, NOWHERE, OWID, WORLD_BANK, Heading, Series
 from ..fields import link, published
 from ..rows import Caveat
-from .layout import Top
+from .source import Figures, Top
+from .source import Origin as Origin
+from .titles import FORECAST, MAX_NAME_CHARS, country_in, place_in, subject_in, title_of
 
 _NAMELESS = re.compile(r"(?:obs_)?value|amount|figure|number|count|total|rate|percent(?:age)?|pct|data|all|")
 _PART_OF_NAME = re.compile(r"(?:fe)?males?|(?:wo)?men|urban|rural|youth")
 _WORLD_BANK_CODE = re.compile(r"[A-Z]{2}(?:\.[A-Z0-9_]+){2,}")
 _FRED_ID = re.compile(r"([A-Z][A-Z0-9]+?)(?:_(PC1|PCH|PCA|CHG|CH1|CCH|CCA|LOG|NBD\d+))?(?:_\d{8})?")
-_NOT_A_TITLE = re.compile(r"#|source|note|export|generated|download|last updated|created|data source", re.I)
-_MAX_NAME_CHARS = 300
+_MEASURED = re.compile(r"\b(?:estimates?|actual|outturn|historical)\b", re.IGNORECASE)
 
 
 class Label(NamedTuple):
@@ -34,53 +35,66 @@ class Label(NamedTuple):
     unit: str
 
 
-class Origin(NamedTuple):
-    file_name: str
-    beside: Callable[[str], str | None]  # the text of another file in its folder
-    place: str | None = None  # for a table that names none
-
-    @property
-    def stem(self) -> str:
-        return re.sub(r"(?i)(?:\.(?:csv|tsv|txt|gz|bz2))+$", "", self.file_name)
-
-
 def world_bank_heading(code: str, name: str, date: str) -> Heading:
     url = f"https://data.worldbank.org/indicator/{quote(code, safe='')}"
-    return Heading(id=code, name=name[:_MAX_NAME_CHARS], publisher=WORLD_BANK, url=url, date=published(date))
+    return Heading(id=code, name=name[:MAX_NAME_CHARS], publisher=WORLD_BANK, url=url, date=published(date))
 
 
 def describe(
-    label: Label, figures: dict[str, dict[str, float]], top: Top, origin: Origin, place_kind: str
+    label: Label, figures: Figures, top: Top, origin: Origin, place_kind: str
 ) -> Iterator[Series | Caveat]:
     place = place_key(origin.place or NOWHERE)
-    notes = {column_name(cells[0]): cells[1] for cells in top.above if len(cells) > 1}
     # Anyone's table may have the headings "date" and "GDP".
     is_dated_as_fred = "observation_date" in top.header.columns or "DATE" in top.headings
     is_fred = not place_kind and (
         is_dated_as_fred or ("date" in top.header.columns and label.column.upper() != "GDP")
     )
     if label.name and _WORLD_BANK_CODE.fullmatch(label.code):
-        heading = world_bank_heading(label.code, label.name, notes.get("last_updated_date", ""))
+        heading = world_bank_heading(label.code, label.name, top.notes.get("last_updated_date", ""))
+        heading = heading.model_copy(update={"definition": _world_bank_definition(label.code, origin)})
     elif top.header.columns[:2] in (("entity", "code"), ("entity", "year")):
         heading = _owid_heading(label, origin)
     elif is_fred and (fred := _fred_heading(label.column.upper())):
         heading, place = fred, place or "USA"
     else:
-        title = next((cells[0] for cells in top.above if _is_title(cells)), "")
-        name = _own_name(label, title or _spaced(origin.stem))
-        context = f"{title or _spaced(origin.stem)}, {_spaced(place_kind)}"[:_MAX_NAME_CHARS]
-        heading = Heading(id=name, name=name, unit=label.unit[:100], context=context)
-        place = place or _place_in(name) or _place_in(title) or _place_in(_spaced(origin.stem))
+        title, stem = title_of(top), _spaced(origin.stem)
+        if FORECAST.search(title) and not _MEASURED.search(title):
+            yield Caveat(f"left out “{title}”, since only what was measured can decide a claim")
+            return
+        sheet = (
+            ""
+            if re.fullmatch(r"(?i)(?:sheet|table|tabelle|data)?[ _]*[\d.a-c]*", origin.part)
+            else origin.part
+        )
+        if not place and NOWHERE in figures:
+            place = (
+                country_in(label.name or label.column) or place_in(title) or country_in(f"{sheet}, {stem}")
+            )
+        is_a_place = place_key(sheet) == place
+        name = _own_name(label, subject_in(title, place) or (stem if is_a_place else sheet or stem))
+        context = f"{title or sheet or stem}, {_spaced(place_kind)}"[:MAX_NAME_CHARS]
+        id_ = ": ".join(filter(None, (origin.part, name)))
+        heading = Heading(id=id_, name=name, unit=label.unit[:100] or _unit_in(title, name), context=context)
         if _FRED_ID.fullmatch(label.column) and is_dated_as_fred:
             yield Caveat(f"claims will not say {name}: change that heading to a name and unit, in words")
     if NOWHERE in figures and not place:
         yield Caveat(f"“{heading.name}” names no place, so only claims with none can use it; see --place")
     if figures := {where or place: each for where, each in figures.items() if each}:
-        yield Series(heading=heading, figures=figures)
+        yield Series(heading=heading.model_copy(update={"location": origin.location}), figures=figures)
 
 
-def _is_title(cells: list[str]) -> bool:
-    return len(cells) == 1 and not _NOT_A_TITLE.match(cells[0])
+def _unit_in(title: str, name: str) -> str:
+    """A title may give the scale of all its columns, as "Trade (£ million)" does."""
+    found = re.search(
+        r"(?i)(?:\(|, )(?:in )?((?:[$£€] ?)?(?:thousands?|millions?|billions?))\)?(?:,|$)", title
+    )
+    return found[1] if found and not re.search(r"(?i)[(%]|\b(?:rate|ratio|share|per|average)\b", name) else ""
+
+
+def _world_bank_definition(code: str, origin: Origin) -> str:
+    notes = origin.beside(f"Metadata_Indicator_{origin.file_name}") or ""
+    row = re.search(rf'"{re.escape(code)}","[^"]*","([^"]{{1,1000}})', notes)
+    return row[1] if row else ""
 
 
 def _spaced(name: str) -> str:
@@ -92,21 +106,9 @@ def _own_name(label: Label, title: str) -> str:
     if _NAMELESS.fullmatch(bare):
         unit = re.search(r"\(.*|%|percent|pct", label.column)
         parts = [label.name or title, label.kind]
-        return (", ".join(filter(None, parts)) + (f" {unit[0]}" if unit else ""))[:_MAX_NAME_CHARS]
+        return (", ".join(filter(None, parts)) + (f" {unit[0]}" if unit else ""))[:MAX_NAME_CHARS]
     parts = [label.name or (title if _PART_OF_NAME.fullmatch(bare) else ""), label.column, label.kind]
-    return ", ".join(filter(None, parts)).replace("_", " ")[:_MAX_NAME_CHARS]
-
-
-def _place_in(text: str) -> str:
-    """The one known place that a title names."""
-    words, found, at = re.findall(r"[^\W_]+(?:[.']\w+)*", text), set(), 0
-    while at < len(words):
-        keys = ((length, place_key(" ".join(words[at : at + length]))) for length in (4, 3, 2, 1))
-        length, key = next((pair for pair in keys if pair[1] in known_places()), (1, NOWHERE))
-        if key and words[at - 1 : at] != ["New"]:
-            found.add(key)
-        at += length
-    return found.pop() if len(found) == 1 else NOWHERE
+    return ", ".join(filter(None, parts)).replace("_", " ")[:MAX_NAME_CHARS]
 
 
 def _owid_heading(label: Label, origin: Origin) -> Heading:
@@ -122,9 +124,10 @@ def _owid_heading(label: Label, origin: Origin) -> Heading:
     if " " not in name:  # an export with short names
         name = str(column.get("titleShort") or name.replace("_", " "))
     return Heading(
-        id=column_name(label.column)[:_MAX_NAME_CHARS],
-        name=", ".join(filter(None, (name, label.kind)))[:_MAX_NAME_CHARS],
+        id=column_name(label.column)[:MAX_NAME_CHARS],
+        name=", ".join(filter(None, (name, label.kind)))[:MAX_NAME_CHARS],
         unit=str(column.get("unit") or "")[:100],
+        definition=str(column.get("descriptionShort") or "")[:1_000],
         publisher=OWID,
         url=link(str(_part(metadata, "chart").get("originalChartUrl", ""))),
         date=published(str(column.get("lastUpdated", ""))),
