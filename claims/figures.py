@@ -125,11 +125,12 @@ def _covered(quantity: Quantity, rounding: float, hedge: float) -> tuple[float, 
     if quantity.kind in _PERCENTAGES:  # "2%" is what anyone calls 2.4%
         slack = max(slack, min(quantity.precision or 0.0, 1.0) / 2)
     is_exact = quantity.kind == "multiple" and 0 < (quantity.precision or 0) < 1  # "1.3 times"
+    is_small_count = (
+        quantity.kind == "count" and abs(high) < 20 and quantity.precision == 1 and not quantity.per
+    )
     if quantity.bound or (quantity.kind in ("fraction", "multiple") and not is_exact):
         slack = max(slack, hedge * abs(high))
-    elif quantity.kind == "ordinal" or (
-        quantity.kind == "count" and abs(high) < 20 and quantity.precision == 1
-    ):
+    elif quantity.kind == "ordinal" or is_small_count:
         slack = 0.0
     return low - slack, high + slack
 

@@ -5,15 +5,20 @@ import math
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from claimstream.cli.importing import import_paths
+from claimstream.evidence.statistics.ingest import add_series
 from claimstream.files import JsonValue, parse_date, read_json
 from claimstream.schemas import Claim
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 from claimstream.verification.finding import Case
 from claimstream.verification.methods.statistics.method import Statistics
+
+from .world_bank import indicators
 
 
 def share(count: int, total: int) -> str:
@@ -36,10 +41,26 @@ def case_of(row: dict[str, str], date: str | None) -> Case:
         post_key="",
         text=row["text"],
         previous=row.get("previous"),
+        speaker=row.get("speaker"),
         place=row.get("place") or row.get("country"),
         posted_at=parse_date(row.get("date") or date),
     )
     return Case(claim, (), ())
+
+
+@contextmanager
+def resources_with(tables: Sequence[Path]) -> Iterator[Resources]:
+    """A new home with these files and folders, of which one may be the development data's `world_bank`."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Resources(load_settings(home=home, search_url="")) as resources,
+    ):
+        for path in tables:
+            if (path / "indicators.jsonl.gz").exists():
+                add_series(resources.index.series, indicators(path), "indicators")
+            else:
+                import_paths(resources, [path])
+        yield resources
 
 
 def main() -> None:
@@ -50,11 +71,7 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="list each verdict that differs from its label")
     options = parser.parse_args()
     rows = [item.value for item in read_json(options.claims) if isinstance(item, JsonValue)]
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Resources(load_settings(home=home, search_url="")) as resources,
-    ):
-        import_paths(resources, options.tables)
+    with resources_with(options.tables) as resources:
         start = time.process_time()
         findings = Statistics(resources).decide([case_of(row, options.date) for row in rows])
         print(f"{len(rows):,} claims, {1000 * (time.process_time() - start) / len(rows):.2f} ms each")

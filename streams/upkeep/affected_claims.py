@@ -11,8 +11,7 @@ from ...text.words import indexed_terms, terms
 from ...verification.dependencies import Dependencies
 from ...verification.finding import Case
 from ...verification.leads import LeadFinder
-from ...verification.methods.statistics.measures import naming_of, offered_terms
-from ...verification.methods.statistics.sentence import words_of
+from ...verification.methods.statistics.catalogue import Catalogue
 from .lost_evidence import identity
 
 _MAX_KEYS = 200_000  # after a larger import, any lead is taken to be new
@@ -47,7 +46,7 @@ class Bearing:
         tables = (
             each for each in dependencies.index.series.headings() if table_id(each) in change.new_tables
         )
-        self._measures = {naming_of(heading).required for heading in tables}
+        self._new_tables = Catalogue(dependencies, tables)
         self._new_keys: set[str] = set()
         self._holders: dict[str, list[int]] = defaultdict(list)
         self._lengths: list[int] = []
@@ -87,8 +86,7 @@ class Bearing:
             self._lengths.append(len(words))
 
     def _may_use_tables(self, verdict: Verdict) -> bool:
-        offered = offered_terms(words_of(verdict.text)) if self._measures else set()
-        return any(required <= offered for required in self._measures)
+        return self._new_tables.may_speak_to(verdict.text)
 
     def _shares_words(self, verdict: Verdict) -> bool:
         if len(self._new_keys) > _MAX_WORDED:

@@ -1,6 +1,12 @@
-"""Made-up figures in the World Bank's shapes."""
+"""Made-up figures in the World Bank's shapes, and the statistics method's verdicts."""
+
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 from claimstream.evidence.statistics.places import place_name
+from claimstream.schemas import Claim
+from claimstream.verification.finding import Case
+from claimstream.verification.methods.statistics.method import Statistics
 
 
 def world_bank_csv(code, name, figures, date="2025-04-15"):
@@ -40,3 +46,21 @@ def world_bank_page(code, name, figures, page=1, per_page=1000):
         "total": len(rows),
     }
     return [paging | {"lastupdated": "2025-04-15"}, rows[(page - 1) * per_page : page * per_page]]
+
+
+def decide(method, text, year=2024, **fields):
+    fields.setdefault("posted_at", year and datetime(year, 6, 10, tzinfo=UTC))
+    claim = Claim(id="1", post_id="1", post_key="1", text=text, **fields)
+    return method.decide([Case(claim, (), ())])[0]
+
+
+def label(*arguments, **fields):
+    finding = decide(*arguments, **fields)
+    return finding.label if finding else "unverified"
+
+
+def with_index(method, index):
+    resources = method._dependencies
+    return Statistics(
+        SimpleNamespace(index=index, encoder=resources.encoder, entailment=resources.entailment)
+    )

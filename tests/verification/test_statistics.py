@@ -1,5 +1,5 @@
 from contextlib import closing
-from datetime import UTC, datetime
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -8,12 +8,10 @@ from hypothesis import strategies as st
 
 from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.statistics.ingest import add_series
-from claimstream.schemas import Claim
-from claimstream.verification.finding import Case
 from claimstream.verification.methods.statistics.method import Statistics
 from tests.support.importing import read
 from tests.support.monitors import monitor_with
-from tests.support.statistics import world_bank_csv
+from tests.support.statistics import decide, label, with_index, world_bank_csv
 
 
 def yearly(**places):
@@ -50,17 +48,6 @@ def add(index, folder, table, name="tables"):
     add_series(index.series, read(folder / "table.csv", table).evidence, name)
 
 
-def decide(method, text, year=2024, **fields):
-    posted_at = year and datetime(year, 6, 10, tzinfo=UTC)
-    claim = Claim(id="1", post_id="1", post_key="1", text=text, posted_at=posted_at, **fields)
-    return method.decide([Case(claim, (), ())])[0]
-
-
-def label(*arguments, **fields):
-    finding = decide(*arguments, **fields)
-    return finding.label if finding else "unverified"
-
-
 @pytest.fixture(scope="module")
 def method(tmp_path_factory):
     folder = tmp_path_factory.mktemp("statistics")
@@ -88,6 +75,9 @@ def method(tmp_path_factory):
         ("Ashford", "Reading", "{} had the most thefts in 2023."),
         ("12%", "30%", "Spain's unemployment rate worked out at {} in 2023."),
         ("up", "down", "Thefts in Ashford were {} 50% last year."),
+        ("20", "40", "US unemployment has been under 4.5 percent for {} straight months."),
+        ("fallen", "risen", "Spanish unemployment has {} for the third year in a row."),
+        ("12%", "30%", "{} of Spanish workers were out of a job in 2023."),
         ("below 5%", "above 6%", "US unemployment has been {} since January 2023."),
     ],
 )
@@ -157,30 +147,129 @@ def test_the_post_supplies_place_and_time(method):
     text = "Our unemployment rate is 11%."
     assert label(method, text, place="USA") == "refuted"
     assert label(method, text, place="Ohio") == label(method, text) == "unverified"
-    assert label(method, text, None, place="USA") == label(method, text, 2026, place="USA") == "unverified"
+    assert label(method, text, 2026, place="USA") == "unverified"
     assert label(method, "Their unemployment rate is 11%.", place="USA") == "unverified"
     assert label(method, "We lost a market with a GDP of $18 trillion.", place="Spain") == "unverified"
     for previous in ("Look at Detroit.", "Young people are hurting."):
         assert label(method, text, place="USA", previous=previous) == "unverified"
 
 
-def test_all_tables_must_refute_and_changes_are_seen(tmp_path):
-    text = "Spain's unemployment rate was 25% in 2023."
+@pytest.fixture
+def own(method, tmp_path):
+    """An empty index and its method, with the models that are already loaded."""
     with closing(EmbeddedIndex(tmp_path)) as index:
-        method = Statistics(SimpleNamespace(index=index))
-        assert decide(method, text) is None
-        add(index, tmp_path, TABLES[0])
-        assert label(method, text) == "refuted"
-        add(index, tmp_path, "country,year,Unemployment rate\nSpain,2023,25\n", "own")
-        assert label(method, text) == "supported"
+        yield index, with_index(method, index)
 
 
-def test_a_table_of_a_part_says_nothing_of_the_whole(tmp_path):
-    with closing(EmbeddedIndex(tmp_path)) as index:
-        add(index, tmp_path, "Young people\ncountry,year,Unemployment rate\nSpain,2023,29\n")
-        method = Statistics(SimpleNamespace(index=index))
-        assert label(method, "Spain's unemployment rate was 12% in 2023.") == "unverified"
-        assert label(method, "Spain's youth unemployment rate was 12% in 2023.") == "refuted"
+def test_all_tables_must_refute_and_changes_are_seen(own, tmp_path):
+    (index, method), text = own, "Spain's unemployment rate was 25% in 2023."
+    assert decide(method, text) is None
+    add(index, tmp_path, TABLES[0])
+    assert label(method, text) == "refuted"
+    add(index, tmp_path, "country,year,Unemployment rate\nSpain,2023,25\n", "own")
+    assert label(method, text) == "supported"
+
+
+def test_a_table_of_a_part_says_nothing_of_the_whole(own, tmp_path):
+    index, method = own
+    add(index, tmp_path, "Young people\ncountry,year,Unemployment rate\nSpain,2023,29\n")
+    assert label(method, "Spain's unemployment rate was 12% in 2023.") == "unverified"
+    assert label(method, "Spain's unemployment rate was 29% in 2023.") == "unverified"
+    assert label(method, "Spain's youth unemployment rate was 12% in 2023.") == "refuted"
+
+
+def test_a_series_is_chosen_by_meaning(own, tmp_path):
+    index, method = own
+    add(
+        index, tmp_path, "country,year,Military expenditure (% of GDP),Labor force\nSpain,2023,1.5,24000000\n"
+    )
+    assert label(method, "Spain spent 1.5% of GDP on defence in 2023.") == "supported"
+    assert label(method, "Spain spent 4% of GDP on defence in 2023.") == "refuted"
+    assert label(method, "Spain's workforce was 24 million in 2023.") == "supported"
+    for other in ("spent 1.5% of GDP on health", "spent 4% of GDP on health", "created 15 million jobs"):
+        assert label(method, f"Spain {other} in 2023.") == "unverified"
+
+
+def test_it_declines_when_two_series_fit(own, tmp_path):
+    index, method = own
+    table = "country,year,{} (% of GDP)\nSpain,2023,1.5\n"
+    text = "Spain's defence spending was 1.5% of GDP in 2023."
+    add(index, tmp_path, table.format("Military expenditure"))
+    assert label(method, text) == "supported"
+    add(index, tmp_path, table.format("Armed forces budget").replace("1.5", "0.9"), "other")
+    finding = decide(method, text)
+    assert finding.label == "unverified"
+    assert "Military expenditure" in finding.explanation
+    assert "Armed forces budget" in finding.explanation
+
+
+def test_a_claim_about_no_series_loads_no_figures_and_no_entailment_model(method):
+    resources = method._dependencies
+    index = SimpleNamespace(
+        revision=resources.index.revision, series=SimpleNamespace(headings=resources.index.series.headings)
+    )
+    bare = Statistics(SimpleNamespace(index=index, encoder=resources.encoder))
+    for text in ("The mayor took a bribe.", "The bridge is 300 metres longer than the tunnel."):
+        assert decide(bare, text, place="Spain") is None
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "expected"),
+    [
+        ("ons-count.csv", "There were 12,000 redundancies in the UK in 2023.", "supported"),
+        ("ons-count.csv", "There were 2,100 redundancies in the UK in 2023.", "refuted"),
+        ("ons-count.csv", "There were 1,000 redundancies in the UK in 2023.", "refuted"),
+        ("ons-count.csv", "UK redundancies were 3,000 in the first quarter of 2023.", "supported"),
+        ("ons-count.csv", "UK redundancies were 1,000 in March 2023.", "supported"),
+        ("ons-money.csv", "Britain's exports were £12 billion in 2023.", "supported"),
+        ("ons-money.csv", "Britain's exports were £1 billion in 2023.", "refuted"),
+        ("WEOApr2023all.xls", "The unemployment rate in Norland was 3.3% in 2022.", "supported"),
+        ("WEOApr2023all.xls", "Norland's GDP was $1.6 trillion in 2022.", "supported"),
+        ("WEOApr2023all.xls", "Norland had 5.4 million people in 2022.", "supported"),
+        ("WEOApr2023all.xls", "The unemployment rate in Norland was 8% in 2024.", "unverified"),
+        ("eurostat-linear.csv", "Greek unemployment was 11.1% in 2023.", "supported"),
+        ("bls.csv", "US unemployment was 4.1% in January 2024.", "supported"),
+        ("bls.csv", "US unemployment was 3.6% in 2023.", "supported"),
+        ("units-row.csv", "Unemployment in Ashford was 3.9% in 2023.", "supported"),
+    ],
+)
+def test_the_exports_of_statistical_offices(own, table, text, expected):
+    index, method = own
+    add_series(index.series, read(Path(__file__).parents[1] / "evidence/tables" / table).evidence, "office")
+    assert label(method, text) == expected
+
+
+def test_months_of_a_count_are_summed_and_never_averaged_into_support(own, tmp_path):
+    index, method = own
+    add(index, tmp_path, "town,month,Thefts\n" + "".join(f"Ash,2023-{n:02},100\n" for n in range(1, 13)))
+    labels = [label(method, f"Ash had {count} thefts in 2023.") for count in ("1,200", "100", "600")]
+    assert labels == ["supported", "unverified", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Births in England and Wales are down 10% since 2018.", "supported"),
+        ("England and Wales had a million births in 2023.", "refuted"),
+        ("The fertility rate in England and Wales was 2.1 in 2023.", "refuted"),
+        ("Scotland had a million births in 2023.", "unverified"),
+    ],
+)
+def test_a_table_whose_title_names_its_place(own, tmp_path, text, expected):
+    index, method = own
+    title = '"Table 1: Live births and total fertility rate, England and Wales, 2018 to 2023"\n'
+    rows = "Year,Number of live births,Total fertility rate [note 1]\n2018,657076,1.7\n2023,591072,1.44\n"
+    add(index, tmp_path, title + rows)
+    assert label(method, text) == expected
+
+
+def test_the_present_is_held_against_the_latest_figure(method):
+    finding = decide(method, "US unemployment is 3.5%.", None)
+    assert finding.label == "supported"
+    assert "May 2024" in finding.explanation
+    assert "latest figure" in finding.explanation
+    assert label(method, "US unemployment is 11%.", None) == "refuted"
+    assert label(method, "US unemployment was 11% last year.", None) == "unverified"
 
 
 @given(st.integers(1, 2), st.sampled_from(["", "about ", "roughly "]), st.floats(0.9, 1.1))

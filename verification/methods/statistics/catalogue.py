@@ -1,46 +1,50 @@
-"""The index's series, of which only those that claims name are loaded."""
+"""The index's series by name. Only those that claims speak of are loaded."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
-from ....evidence.statistics.places import known_places
 from ....evidence.statistics.series import Heading
 from ...dependencies import Dependencies
-from .lexicon import Spellings
-from .measures import Measure, measures_of, naming_of, offered_terms
-from .sentence import words_of
+from .matching import SeriesMatcher
+from .measures import Figures, Measure, derived
+from .names import Derivation, Name, names_of
+from .parsing.paraphrases import implied_terms
+from .parsing.tagging import may_state_a_figure, words_of
 
-_LOADED_SERIES = 40
-
-
-class Loaded(NamedTuple):
-    measures: list[Measure]
-    places: Spellings[str]  # those that only the table knows, such as towns
+_LOADED_SERIES = 60
 
 
 class Catalogue:
-    """Of one revision of the index."""
-
     def __init__(self, dependencies: Dependencies, headings: Iterable[Heading]) -> None:
+        self.headings = list(headings)
         self._store = dependencies.index.series
-        self._required = {heading.key: naming_of(heading).required for heading in headings}
+        self._names = [(heading, name) for heading in self.headings for name in names_of(heading)]
         self._load = lru_cache(_LOADED_SERIES)(self._read)
+        self.matcher = SeriesMatcher(self._names, dependencies)
 
     def may_speak_to(self, text: str) -> bool:
-        """Generously, and without loading any figures."""
-        offered = offered_terms(words_of(text)) if self._required else set()
-        return any(required <= offered for required in self._required.values())
+        """Generously, and without loading any figures. The cheapest test comes first."""
+        if not self._names or not may_state_a_figure(text):
+            return False
+        return any(self._named_in(text)) or self.matcher.is_on_the_subject(text)
 
-    def named_in(self, text: str) -> Iterable[Loaded]:
-        if not self._required:
-            return []
-        offered = offered_terms(words_of(text))
-        keys = [key for key, required in self._required.items() if required and required <= offered]
-        return list(filter(None, map(self._load, keys)))
+    def named_in(self, text: str) -> list[list[Measure]]:
+        """Each measure of which the text has every word of a name, under those names, the longest first."""
+        found: dict[tuple[str, str], list[Measure]] = {}
+        for heading, name in sorted(self._named_in(text), key=lambda pair: -len(pair[1].required)):
+            found.setdefault((heading.key, name.derivation), []).append(self.measure(heading, name))
+        return [found[key] for key in sorted(found)]
 
-    def _read(self, key: str) -> Loaded | None:
-        if (series := self._store.get(key)) is None:
-            return None
-        local = {place: place for place in series.figures if place and place not in known_places()}
-        return Loaded(list(measures_of(series)), Spellings(local))
+    def measure(self, heading: Heading, name: Name) -> Measure:
+        return Measure(heading, name, partial(self._load, heading.key))
+
+    def _named_in(self, text: str) -> Iterator[tuple[Heading, Name]]:
+        words = words_of(text)
+        offered = {term for item in words for term in item.terms} | implied_terms(words)
+        return (pair for pair in self._names if pair[1].required <= offered)
+
+    def _read(self, key: str, derivation: Derivation) -> Figures:
+        if derivation != "stored":
+            return derived(self._load(key, "stored"), derivation)
+        series = self._store.get(key)
+        return series.figures if series else {}

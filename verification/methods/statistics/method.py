@@ -21,6 +21,7 @@ _OPENINGS = {
     "refuted": "The figures differ.",
     "unverified": "The nearest figures do not settle it.",
 }
+_OF_THE_PRESENT = "The claim is about the present, so it is held against the latest figure."
 _MAX_OTHER_WORDS = 2  # more could make another claim, which the table does not support
 _CONFIRMED = 0.9
 _MAX_CELLS = 30
@@ -37,14 +38,19 @@ class Statistics:
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
         revision = self._index.revision()
         if self._catalogue is None or self._catalogue[0] != revision:
-            self._catalogue = revision, Catalogue(self._dependencies, self._index.series.headings())
+            headings, last = self._index.series.headings(), self._catalogue
+            is_same = last is not None and last[1].headings == headings  # only passages have changed
+            self._catalogue = (
+                revision,
+                last[1] if last and is_same else Catalogue(self._dependencies, headings),
+            )
         return [_finding(case.claim, self._catalogue[1], self._dependencies) for case in cases]
 
 
 def _finding(claim: Claim, catalogue: Catalogue, dependencies: Dependencies) -> Finding | None:
-    checks, unread = check_claim(claim, catalogue)
+    checks, unread, rivals = check_claim(claim, catalogue)
     if not any(each.outcome for each in checks):
-        return None
+        return _undecided_between(rivals) if rivals else None
     checks = [
         each if _is_confirmed(claim, each, dependencies) else each._replace(outcome=None) for each in checks
     ]
@@ -60,6 +66,13 @@ def _finding(claim: Claim, catalogue: Catalogue, dependencies: Dependencies) -> 
     ]
     shown.sort(key=lambda each: each.fit == "agrees")
     return _explained("unverified", shown[:1]) if shown else None
+
+
+def _undecided_between(headings: Sequence[Heading]) -> Finding:
+    explanation = f"More than one series could be meant: {'; '.join(each.title for each in headings)}."
+    return Finding(
+        "unverified", 0.0, Statistics.name, explanation, tuple(cited(each, each.title) for each in headings)
+    )
 
 
 def _is_confirmed(claim: Claim, checked: Checked, dependencies: Dependencies) -> bool:
@@ -81,6 +94,8 @@ def _explained(label: Label, checks: Sequence[Checked]) -> Finding:
         f"{' in '.join(filter(None, (heading.title, heading.publisher)))}: {working}."
         for heading, working in workings.items()
     ]
+    if any(outcome.latest for _, outcome in shown):
+        sentences.append(_OF_THE_PRESENT)
     cells = tuple(dict.fromkeys(cell for _, outcome in shown for cell in outcome.cells))[-_MAX_CELLS:]
     return Finding(
         label,

@@ -5,24 +5,23 @@ Near the measure, a word that is not understood rules out any verdict. Further o
 
 from itertools import pairwise
 
-from .item import Clause, Item, before, near
-from .measures import Measure
+from ..measures import Measure
+from .items import Clause, Item, before, near
 from .times import is_window
 
 _PREPOSITIONS = {"in", "for", "of", "at", "on", "by", "across", "within", "from", "to", "among", "per"}
-# To mention one of these does not make another a part of it.
-BROAD_TOPICS = {"gdp", "jobs", "inflation", "unemployment", "prices", "growth", "population"}
 _MAX_LOOSE_WORDS = 2
-_WORKFORCE = ("workforce", "work force", "labor force", "labour force")
+_NOT_STATES = ("unemployment", "population", "inflation")  # unlike "unemployed" and "out of work"
+_WORKFORCE = ("workforce", "force")
 
 
-def is_strange(item: Item) -> bool:
+def is_unexplained(item: Item) -> bool:
     return not item.has("OWN") and (not item.roles or item.has("TERM", "NARROW", "NEGATION", "UNREAL"))
 
 
 def is_barred(clause: Clause, measure: Measure) -> bool:
-    strange = [number for number, item in enumerate(clause) if is_strange(item)]
-    if len(strange) > _MAX_LOOSE_WORDS or any(_is_attached(clause, number) for number in strange):
+    unexplained = [number for number, item in enumerate(clause) if is_unexplained(item)]
+    if len(unexplained) > _MAX_LOOSE_WORDS or any(_is_attached(clause, number) for number in unexplained):
         return True
     return any(_narrows(clause, n) or _is_a_share_of_it(clause, n, measure) for n in range(len(clause)))
 
@@ -36,7 +35,7 @@ def is_doubtful(clause: Clause, following: Clause, measure: Measure) -> bool:
             takes_figure and before(clause, number).has("VERB") and not near(clause, number + 1).has("OWN")
         )
         is_only_some = item.has("HEADCOUNT") and near(following, 0).text in ("with", "that", "which", "under")
-        if is_strange(item) or item.has("DOUBT") or is_object or is_only_some:
+        if is_unexplained(item) or item.has("DOUBT") or is_object or is_only_some:
             return True
     figures = [
         number
@@ -66,20 +65,21 @@ def _narrows(clause: Clause, number: int) -> bool:
 def _is_a_share_of_it(clause: Clause, number: int, measure: Measure) -> bool:
     """As in "20% of the unemployed", "inflation hit 80% of us" and "$5bn into the economy"."""
     figure, link, rest = clause[number].quantity, near(clause, number + 1).text, clause[number + 2 :]
-    if figure is None or not clause[number].has("FIGURE") or clause[number].is_ordinal:
+    if figure is None or not clause[number].has("FIGURE") or figure.kind in ("ordinal", "duration"):
         return False
     head = next((item for item in rest if not item.has("PLAIN", "PLACE")), None)
-    is_of_it = head is not None and head.has("OWN") and bool(head.terms & measure.naming.required)
+    is_of_it = head is not None and head.has("OWN") and bool(head.terms & measure.name.required)
     if link in ("into", "to", "from", "for", "on"):
-        return is_of_it and bool(measure.naming.required & {"gdp", "population"})
-    if link != "of":
+        return is_of_it and measure.topic in ("GDP", "population")
+    if link != "of" or any(item.text in ("'s", "'", "ours") for item in rest[-1:]):  # "a third of Spain's"
         return False
     if figure.kind == "count":
-        return is_of_it and "population" in measure.naming.required
+        return is_of_it and measure.topic == "population"
     if not measure.is_volatile or any(item.text in _WORKFORCE for item in rest):
         return False
-    states = [item for item in rest if "unemployment" in item.terms and item.text != "unemployment"]
-    return is_of_it or not states or any(item.text == "been" for item in rest)
+    states = [item for item in rest if item.has("OWN") and item.text not in _NOT_STATES]
+    is_of_it = is_of_it and head is not None and head.text in ("unemployed", "jobless", *_NOT_STATES)
+    return is_of_it or measure.topic == "inflation" or not states or any(item.text == "been" for item in rest)
 
 
 def _is_attached(clause: Clause, number: int) -> bool:
@@ -100,26 +100,24 @@ def _is_attached(clause: Clause, number: int) -> bool:
 def doubt_from(aside: Clause, following: Clause) -> bool | None:
     """Whether a clause of other words could bear on the statement. None if it surely does."""
     words = [item for item in aside if not item.has("BREAK")]
-    strange = [item for item in words if is_strange(item)]
-    if aside[0].has("SOURCE") or not strange:
+    unexplained = [item for item in words if is_unexplained(item)]
+    if aside[0].has("SOURCE") or not unexplained:
         return False
     if aside[0].text == "|" and not following:  # a hashtag
-        return any(
-            item.has("NARROW") or (item.has("TERM") and not item.terms <= BROAD_TOPICS) for item in strange
-        )
+        return any(item.has("NARROW", "TERM") for item in unexplained)
     has_own_point = any(item.has("FIGURE", "PRESENT", "HOLDS", "PAST", "UP", "DOWN") for item in words)
     is_phrase = any(item.text in _PREPOSITIONS for item in words[:2]) and not aside[0].has("ANCHOR")
     opener, first = near(following, 0), near(following, 1)
     marks = ("TERM", "NARROW") if opener.text == "but" else ("TERM", "NARROW", "UNREAL")
-    is_marked = any(item.has(*marks) for item in strange)
+    is_marked = any(item.has(*marks) for item in unexplained)
     if (is_phrase and not has_own_point) or any(item.text in ("if", "unless") for item in words):
         return None
     if is_marked and not has_own_point and not aside[0].has("ANCHOR") and len(words) < 5:
         return None
     if opener.text == "that":  # "the myth that", "the towns that have"
-        return None if any(item.has("NEGATION", "UNREAL") for item in strange) else True
+        return None if any(item.has("NEGATION", "UNREAL") for item in unexplained) else True
     is_heading = opener.text in (",", ":", ";", "(") and not has_own_point and not aside[0].has("ANCHOR")
-    if is_heading and words[-1] in strange and words[-1].is_name and first.has("PLACE"):
+    if is_heading and words[-1] in unexplained and words[-1].is_name and first.has("PLACE"):
         is_address = opener.text in (",", "(") and not first.has("DEMONYM")  # "Paris, France"
         return None if is_address else True
-    return (is_marked and not has_own_point) or (is_heading and words[-1] in strange)
+    return (is_marked and not has_own_point) or (is_heading and words[-1] in unexplained)

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from ....evidence.statistics.periods import spoken
-from .assertions import Record
+from .....evidence.statistics.periods import spoken
+from ..assertions import Record
+from ..measures import Measure
+from ..parsing.times import years_said
 from .levels import stated
-from .measures import Measure
-from .observations import Observation, Row, Timeline
+from .timeline import Observation, Row, Timeline
 from .tolerance import Fit, Outcome, plausible, settled
 
+_YEAR = timedelta(days=365.25)
 _LONG_HISTORY = 45  # years, from which a table's highest is taken for the highest ever
 _STILL_THE_PEAK = timedelta(days=270)  # the months after a long record are still spoken of as it
 
 
 def check_record(record: Record, measure: Measure, today: date | None) -> Outcome | None:
-    if measure.made == "compounded":
+    if measure.derivation == "compounded":
         return None
     timeline = Timeline(measure, record.place)
     readings = timeline.at(record.when, today, sense=record.sense * record.is_moment)
@@ -30,7 +32,11 @@ def check_record(record: Record, measure: Measure, today: date | None) -> Outcom
 
 def _outcome(record: Record, timeline: Timeline, reading: Observation) -> Outcome | None:
     measure, sense = timeline.measure, record.sense
-    history = [row for row in timeline.rows if row.end < min(reading.start, record.when.start or date.max)]
+    history = [
+        row
+        for row in timeline.like(reading.rows[0])
+        if row.end < min(reading.start, record.when.start or date.max)
+    ]
     held_from, broken_from = _starts(record, reading)
     rivals = [row for row in history if row.start > held_from]
     if not rivals:
@@ -56,15 +62,17 @@ def _starts(record: Record, reading: Observation) -> tuple[date, date]:
     """From when it must hold, and from when one figure beyond it refutes: 40 years may be a rounded 37."""
     if record.since and record.since.end:
         return record.since.end, record.since.end
-    if record.years and record.years < reading.start.year - 1:
-        length = timedelta(days=365.25 * record.years)
-        return reading.start - 0.9 * length, reading.start - 0.75 * length
+    if record.length and (years := years_said(record.length))[0] < reading.start.year - 1:
+        return reading.start - years[0] * _YEAR, reading.start - (0.97 * years[1] - 0.1) * _YEAR
     return date.min, date.min
 
 
 def _reaches_back(measure: Measure, history: Sequence[Row], first_day: date, sense: int) -> bool:
     if first_day > date.min:
-        return (history[0].start - first_day).days <= 366
+        covered = sum(row.days for row in history if row.end > first_day)
+        is_daily = history[-1].days == 1  # a weekly figure is dated by one day
+        is_whole = is_daily or covered >= 0.9 * (history[-1].end - first_day).days
+        return (history[0].start - first_day).days <= 31 and is_whole
     has_always_grown = measure.unit.kind != "percent" and sense > 0 and measure.is_estimate
     is_own = measure.heading.publisher is None  # so it is the user's record
     return has_always_grown or is_own or history[-1].end.year - history[0].start.year >= _LONG_HISTORY

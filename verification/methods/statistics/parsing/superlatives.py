@@ -1,10 +1,10 @@
 """A superlative as a rank among places, or as a record over time."""
 
-from ....evidence.statistics.places import WORLD
-from .assertions import Proposition, Rank, Record
-from .item import Item, near
-from .parts import Part
-from .scope import Scope
+from .....evidence.statistics.places import WORLD
+from ..assertions import Proposition, Rank, Record
+from ..names import BASES
+from .items import Item, near
+from .parts import Part, Scope
 
 _OF_WEALTH = ("richest", "wealthiest", "poorest")  # in all or for each person: speakers differ
 
@@ -36,7 +36,9 @@ def extreme_proposition(scope: Scope) -> Proposition | None:
     if numbers or part.having("AMONG", "ANYWHERE") or len(part.having("PLACE")) > 1:
         return Proposition(word.at, ())
     is_moment = bool(part.having("MOMENT", "UP", "DOWN"))
-    record = Record(scope.place, scope.when, sense, part.times.base, part.times.years_back, is_moment)
+    if part.times.is_term:  # the term says when, and not since when
+        return Proposition(word.at, ())
+    record = Record(scope.place, scope.when, sense, part.times.base, part.times.length, is_moment)
     return Proposition(word.at, (record,), is_doubtful=bool(part.having("EVER")) and has_window)
 
 
@@ -62,7 +64,9 @@ def _rank(scope: Scope, word: Item, sense: int, number: Item | None) -> Proposit
     if number and number.quantity:
         position = int(number.quantity.value or 0)
     group = part.group or (WORLD if part.having("ANYWHERE") else None)
-    is_of_size = scope.measure.naming.required in ({"gdp"}, {"population"})
+    is_of_size = scope.measure.topic in ("GDP", "population") and scope.measure.name.required.isdisjoint(
+        {*BASES, "growth"}
+    )
     # With no superlative, "first" may be the best or the worst, or no rank at all.
     is_bare = word is number and (scope.is_bad_when_high or not (is_of_size or part.having("RANKS")))
     is_doubtful = (

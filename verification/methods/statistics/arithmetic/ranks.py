@@ -3,11 +3,11 @@
 from datetime import date
 from typing import NamedTuple
 
-from ....evidence.statistics.places import WORLD, is_group, known_places, members, place_name
-from .assertions import Rank
+from .....evidence.statistics.places import WORLD, is_group, known_places, members, place_name
+from ..assertions import Rank
+from ..measures import Measure
 from .levels import stated
-from .measures import Measure
-from .observations import Observation, Timeline
+from .timeline import Observation, Timeline
 from .tolerance import Fit, Outcome, plausible, settled, spread
 
 _TOTALS = {"total", "all", "national", "overall", "average"}
@@ -58,7 +58,7 @@ def _outcome(rank: Rank, timeline: Timeline, reading: Observation) -> Outcome | 
     position = f"number {min(standing.positions)} from the {end} of {len(rivals) + 1} {among}"
     working = f"{stated(timeline, reading)}, {position}"
     cells = timeline.cells(reading)
-    if measure.made == "stored":
+    if measure.derivation == "stored":
         rival = rivals[min(rank.position or 1, len(rivals)) - 1]
         working += f"; {place_name(rival)} has {measure.unit.show(rank.sense * values[rival])}"
         cells.append(measure.cell(rival, period))

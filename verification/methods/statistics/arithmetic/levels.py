@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import pairwise
 
-from ....evidence.statistics.places import place_name
-from ....evidence.statistics.search import number
-from .assertions import Level
-from .measures import Measure, year_before
-from .observations import Observation, Timeline
+from .....evidence.statistics.places import place_name
+from .....evidence.statistics.search import number
+from ..assertions import Level
+from ..measures import Measure, year_before
+from .timeline import Observation, Timeline
 from .tolerance import Fit, Outcome, fit, plausible, settled
 
 _OWN_DOLLARS = {"AUS", "CAN", "NZL", "SGP", "BRN", "FJI"}
@@ -18,31 +18,37 @@ _ONLY_SOME_PEOPLE = 4
 
 
 def check_level(level: Level, measure: Measure, today: date | None) -> Outcome | None:
-    worth = measure.unit.worth(level.figure)
-    if worth is None or measure.made == "compounded" or level.figure.kind == "percentage_points":
+    if measure.derivation == "compounded":
         return None
     timeline = Timeline(measure, level.place)
     readings = timeline.at(level.when, today, sense=level.sense, is_average=level.is_average)
+    if level.when.is_loose or level.sense:  # any month may be meant, so the nearest is shown
+        said = (level.figure.value or 0.0) * (measure.unit.worth(level.figure) or 1.0)
+        readings.sort(key=lambda reading: abs(reading.value - said))
     outcomes = []
     for reading in [*readings, *_monthly_changes(timeline, readings)]:
-        found = _fit(level, measure, reading, worth)
+        found = level_fit(level, measure, reading)
         if found is None:
             return None
-        if found == "agrees" and not (reading.can_support and _held(level, timeline, reading, worth)):
+        if not reading.can_support and (found == "agrees" or not reading.is_bounded):
             found = "close"
-        elif not reading.can_support:
+        elif not reading.can_support and any(each.can_support for each in readings):
             continue
         cells = tuple(timeline.cells(reading))
         outcomes.append(Outcome(found, stated(timeline, reading), cells, reading.is_rough))
     return settled(outcomes)
 
 
-def _fit(level: Level, measure: Measure, reading: Observation, worth: float) -> Fit | None:
+def level_fit(level: Level, measure: Measure, reading: Observation) -> Fit | None:
+    """None if the figure is of another kind of thing."""
     figure, unit, size = level.figure, measure.unit, abs(reading.value)
+    if (worth := unit.worth(figure)) is None or figure.kind == "percentage_points":
+        return None
     low, high = plausible(measure, level.place, reading)
     if unit.name == "USD" and level.place in _OWN_DOLLARS and "us" not in figure.text.lower():
         high *= _DEAREST_US_DOLLAR
     revisions = {"percent": max(0.11, 0.015 * size), "duration": 0.003 * size}
+    revisions |= {"money": 0.025 * size} if measure.is_estimate else {}
     revision = revisions.get(unit.kind, (0.01 if measure.is_estimate else 0.005) * size)
     narrowing = 0.25 if unit.kind == "duration" else 1.0
     found = fit(figure, worth, reading.value, (low, high), revision=revision, narrowing=narrowing)
@@ -54,19 +60,9 @@ def _fit(level: Level, measure: Measure, reading: Observation, worth: float) -> 
     return None if found == "far" and not unit.is_stated_by(figure) else found
 
 
-def _held(level: Level, timeline: Timeline, last: Observation, worth: float) -> bool:
-    """Whether it was so all through the stretch, if one is claimed."""
-    since = level.since.end if level.since else None
-    if since is None:
-        return True
-    rows = [row for row in timeline.rows if since < row.end <= last.end]
-    fits = (_fit(level, timeline.measure, timeline.exact(row), worth) for row in rows)
-    return (timeline.rows[0].start - since).days <= 1 and all(each == "agrees" for each in fits)
-
-
 def _monthly_changes(timeline: Timeline, readings: Sequence[Observation]) -> Iterator[Observation]:
     """A month's inflation is sometimes quoted against the month before."""
-    if timeline.measure.made != "yearly change" or not timeline.measure.source:
+    if timeline.measure.derivation != "yearly change" or not timeline.measure.source:
         return
     index = Timeline(timeline.measure.source, timeline.place).rows
     changes = {row.period: 100 * (row.value / last.value - 1) for last, row in pairwise(index) if last.value}
@@ -82,7 +78,7 @@ def stated(timeline: Timeline, reading: Observation) -> str:
     measure = timeline.measure
     where = ", ".join(filter(None, (place_name(timeline.place), reading.label)))
     shown = measure.unit.show(reading.value)
-    if measure.made != "yearly change" or not measure.source:
+    if measure.derivation != "yearly change" or not measure.source:
         return f"{where}: {shown}"
     index, period = measure.source.figures[timeline.place], reading.rows[0].period
     if len(reading.rows) > 1 or reading.label.endswith("month"):

@@ -1,14 +1,13 @@
 """Finds the clauses of a sentence that speak of one measure."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .doubts import doubt_from, is_barred, is_doubtful, is_strange
-from .item import Clause, Item, near
-from .measures import Measure
+from ..measures import Measure
+from .items import PREDICATES, Clause, Item, near
 from .paraphrases import with_paraphrases, with_speeds
-
-PREDICATES = ("FIGURE", "UP", "DOWN", "MORE", "LESS", "MOST", "LEAST")
+from .qualifiers import doubt_from, is_barred, is_doubtful, is_unexplained
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Statement:
         """Whether a word that is not understood, such as "avoided", could turn it."""
         is_reported = any(clause[0].text == "that" for clause in self.core)
         return is_reported or any(
-            item.has("LOOSE") or is_strange(item) for each in self.core for item in each
+            item.has("LOOSE") or is_unexplained(item) for each in self.core for item in each
         )
 
 
@@ -39,10 +38,14 @@ def clauses_of(items: Sequence[Item]) -> list[Clause]:
     return [clause for clause in clauses if not all(item.has("BREAK") for item in clause)]
 
 
-def find_statement(items: Sequence[Item], measure: Measure) -> Statement | None:
-    naming = measure.naming
+def find_statement(items: Sequence[Item], measure: Measure, paraphrase: frozenset[int]) -> Statement | None:
+    """`paraphrase` has the tokens of any words that stand for the measure's name."""
+    name = measure.name
     clauses = [
-        [_own(item, measure) if naming.claims(item) else item for item in with_paraphrases(clause, naming)]
+        [
+            _own(item, measure) if name.includes(item) else item
+            for item in with_paraphrases(clause, name, paraphrase)
+        ]
         for clause in clauses_of(with_speeds(items, measure))
     ]
     naming_it = [
@@ -51,8 +54,10 @@ def find_statement(items: Sequence[Item], measure: Measure) -> Statement | None:
     chosen = _with_neighbours(clauses, naming_it)
     core = [clauses[n] for n in chosen]
     said = [item for clause in core for item in clause]
-    offered = {term for item in said for term in item.terms} | _implied(said)
-    if not naming.required <= offered or _mistakes_kind(said, measure):
+    offered = {term for item in said for term in item.terms} | implied_bases(
+        said, is_gdp=measure.topic == "GDP"
+    )
+    if not name.required <= offered or _mistakes_kind(said, measure):
         return None
     doubts = [
         is_doubtful(clauses[n], clauses[n + 1] if n + 1 < len(clauses) else [], measure) for n in chosen
@@ -66,26 +71,30 @@ def find_statement(items: Sequence[Item], measure: Measure) -> Statement | None:
     asides = [clause for n, clause in enumerate(clauses) if n not in chosen]
     if any(item.text == "prices" for item in said):  # of whatever else the sentence speaks of
         doubts += [
-            is_strange(item) for clause in asides if not clause[0].has("ANCHOR", "SOURCE") for item in clause
+            is_unexplained(item)
+            for clause in asides
+            if not clause[0].has("ANCHOR", "SOURCE")
+            for item in clause
         ]
     return Statement(core, asides, any(doubts))
 
 
 def _own(item: Item, measure: Measure) -> Item:
     """The "high" of "high school" is no record, nor the "growth" of "GDP growth" a rise."""
-    if item.terms & measure.naming.required and (not item.has("TERM", "PLACE") or item.has("GROWTH")):
-        return replace(item, roles=frozenset({"OWN"}))
+    if item.terms & measure.name.required and (not item.has("TERM", "PLACE") or item.has("GROWTH")):
+        return replace(item, roles=item.roles & {"DOUBT"} | {"OWN"})
     return item.plus("OWN")
 
 
 def _names(clause: Clause, measure: Measure) -> bool:
-    return any(item.has("OWN") and item.terms & measure.naming.required for item in clause)
+    return any(item.has("OWN") and item.terms & (measure.name.required - {"real"}) for item in clause)
 
 
-def _implied(said: Sequence[Item]) -> set[str]:
+def implied_bases(said: Sequence[Item], *, is_gdp: bool = True) -> set[str]:
     """ "The average American" is a head of the population. A change in GDP is real unless said otherwise."""
-    implied = {"percapita"} if _speaks_of_one_person(said) else set()
-    return implied | {"real"} if any(item.has("UP", "DOWN") for item in said) else implied
+    bases = {term for item in said if item.has("BASIS") for term in item.terms}
+    bases |= {"percapita"} if _speaks_of_one_person(said) else set()
+    return bases | {"real"} if is_gdp and any(item.has("UP", "DOWN") for item in said) else bases
 
 
 def _speaks_of_one_person(said: Sequence[Item]) -> bool:
@@ -93,21 +102,28 @@ def _speaks_of_one_person(said: Sequence[Item]) -> bool:
     for number, item in enumerate(said):
         who, following = near(said, number + 1), near(said, number + 2)
         is_one = item.has("AVERAGE") or item.text in ("each", "every")
-        is_adjective = following.has("OWN", "TERM", "RATE") and not following.text.startswith(
-            ("emit", "spen")
+        is_adjective = (following.has("OWN", "RATE") or following.may_name_a_measure) and not _is_verb(
+            following
         )
         if is_one and (who.has("DEMONYM") or who.text in ("person", "citizen")) and not is_adjective:
             return True
     return False
 
 
+def _is_verb(item: Item) -> bool:
+    """The tagger takes the "emits" of "the average American emits" for a noun as often as not."""
+    return item.tag.startswith("VB") or item.text.startswith(("emit", "spen"))
+
+
 def _mistakes_kind(said: Sequence[Item], measure: Measure) -> bool:
     """A total is not a rate, nor a rate a total."""
-    terms = measure.naming.required | measure.naming.optional
-    is_rate = measure.unit.kind == "percent" or any(term.startswith("per") for term in terms)
-    if is_rate:
-        return any(item.has("TOTAL") for item in said) and "fertility" not in terms
-    if measure.unit.kind in ("duration", "index") or terms & {"rate", "ratio", "fertility"}:
+    terms = measure.name.required | measure.name.optional
+    is_ratio = bool(re.search(r"(?i)\b(?:rate|ratio)\b", measure.heading.name))
+    per = {term for term in terms if re.fullmatch(r"per(?:\d+|capita)", term)}
+    if measure.unit.kind == "percent" or per:
+        is_said = any(item.has("RATE") or item.terms & per for item in said) or "percapita" in per
+        return any(item.has("TOTAL") for item in said) or bool(per and not is_ratio and not is_said)
+    if measure.unit.kind in ("duration", "index") or is_ratio:
         return False
     has_rate = any(item.has("RATE") and not near(said, n - 1).has("GROWTH") for n, item in enumerate(said))
     return has_rate or (_speaks_of_one_person(said) and "averag" not in terms)
@@ -120,8 +136,8 @@ def _with_neighbours(clauses: Sequence[Clause], naming_it: Sequence[int]) -> lis
         has_predicate = any(item.has(*PREDICATES) for item in clause)
         if number in chosen:
             is_running = True
-        elif any(is_strange(item) or item.has("LOOSE") for item in clause):
-            is_running &= not has_predicate and not any(item.has("TERM") for item in clause)
+        elif any(is_unexplained(item) or item.has("LOOSE") for item in clause):
+            is_running &= not has_predicate and not any(item.may_name_a_measure for item in clause)
         elif clause[0].has("SOURCE") or _is_cut_off(clauses, number, naming_it):
             continue
         elif (
@@ -137,8 +153,14 @@ def _is_cut_off(clauses: Sequence[Clause], number: int, naming_it: Sequence[int]
     """Whether some other statement stands between it and the measure, and so may own its place or date."""
     nearest = min(naming_it, key=lambda each: abs(each - number), default=number)
     between = clauses[min(number, nearest) + 1 : max(number, nearest)]
-    return any(any(map(is_strange, each)) and any(item.has(*PREDICATES) for item in each) for each in between)
+    return any(
+        any(map(is_unexplained, each)) and any(item.has(*PREDICATES) for item in each) for each in between
+    )
 
 
 def _follows_a_topic(clauses: Sequence[Clause], number: int) -> bool:
-    return any(item.has("TERM", *PREDICATES) for clause in clauses[:number] for item in clause)
+    return any(
+        item.may_name_a_measure or item.has("OWN", *PREDICATES)
+        for clause in clauses[:number]
+        for item in clause
+    )

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from ....text.quantities.dates import MONTHS
-from ....text.quantities.days import containing, moved
-from .item import Item, before, near
+from .....claims.figures import meant, stretched
+from .....schemas import Quantity
+from .....text.quantities.dates import MONTHS
+from .....text.quantities.days import containing, moved
+from .items import Item, before, near
 
 _PART = re.compile(
     r"\b(?:early|earlier|late|later|mid|start|beginning|middle|end|spring|summer|autumn|fall|winter|ago)"
@@ -39,6 +41,8 @@ class Times:
     years_back: float | None = None  # the base, counted from `at`
     whole: When | None = None  # a stretch of years, of which `base` and `at` are the ends
     is_unplaced: bool = False
+    length: Quantity | None = None  # `years_back`, as it was said
+    is_term: bool = False  # the stretch is a term of office
 
     @property
     def has_base(self) -> bool:
@@ -50,13 +54,17 @@ def is_window(items: Sequence[Item], number: int, counts_years: bool) -> bool:
     quantity = items[number].quantity
     if quantity is None or quantity.kind != "duration" or near(items, number + 1).has("MORE", "LESS"):
         return False
+    if items[number].has("STREAK"):
+        return True
     is_spell = near(items, number + 1).has("SPELL") or before(items, number).text in ("in", "within", "for")
-    is_lived = near(items, number - 2).terms == {"lifespan"} and near(items, number - 1).text == "for"
+    is_lived = (
+        near(items, number - 2).text in ("live", "lives", "lived") and near(items, number - 1).text == "for"
+    )
     return (is_spell and not is_lived) or not counts_years
 
 
 def times_of(items: Sequence[Item], today: date | None) -> Times:
-    times = Times()
+    times = Times(is_term=any(item.has("OFFICE") for item in items))
     for number, item in enumerate(items):
         quantity = item.quantity
         if item.has("YEAR_BACK", "MONTH_BACK"):
@@ -64,10 +72,26 @@ def times_of(items: Sequence[Item], today: date | None) -> Times:
         elif item.has("WINDOW") and quantity:
             is_habit = near(items, number - 1).text == "every"
             years = _YEARS_IN.get(quantity.unit or "", 0.0) * (quantity.value or 2)
-            times = replace(times, years_back=years, is_unplaced=times.is_unplaced or not years or is_habit)
+            is_unplaced = times.is_unplaced or not years or is_habit
+            times = replace(times, years_back=years, length=quantity, is_unplaced=is_unplaced)
         elif item.has("DATE"):
             times = _with_date(times, items, number, today)
+    if times.years_back and not times.length:
+        said = Quantity(
+            text="", start=0, end=0, kind="duration", value=times.years_back, unit="year", precision=1
+        )
+        times = replace(times, length=said)
     return times
+
+
+def years_said(length: Quantity) -> tuple[float, float]:
+    """The fewest years that the words are true of, and the fewest that they are not false of."""
+    years = _YEARS_IN.get(length.unit or "", 0.0)
+    if length.value is None:  # "for decades"
+        return 2 * years, years
+    if length.bound in ("less_than", "at_most"):
+        return length.value * years, 0.0
+    return meant(length)[0] * years, stretched(length)[0] * years
 
 
 def _with_date(times: Times, items: Sequence[Item], number: int, today: date | None) -> Times:

@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
-from ....claims.figures import meant, stretched
-from ....evidence.statistics.places import known_places, members
-from ....schemas import Quantity
-from ....schemas.calculations import Cell
-from .measures import Measure
-from .observations import Observation
+from .....claims.figures import meant, stretched
+from .....evidence.statistics.places import known_places, members
+from .....schemas import Quantity
+from .....schemas.calculations import Cell
+from ..measures import Measure
+from .timeline import Observation
 
 Fit = Literal["agrees", "close", "far"]
 
 _SPREADS = {"percent": 0.12, "count": 0.08, "money": 0.12, "duration": 0.03, "measure": 0.15, "index": 0.03}
+_PARAPHRASED = 2.5  # as far as those in work are from the labour force
 _OWN_SPREAD = 0.03  # of a table that is the source itself, which only revisions move
 _REGISTERED_UNEMPLOYMENT = {"DEU", "AUT"}  # their headline rates count claimants, and run far above the ILO's
 _HIGHEST_NATIONAL_UNEMPLOYMENT = 45.0
@@ -25,12 +27,14 @@ class Outcome:
     working: str
     cells: tuple[Cell, ...]
     is_rough: bool = False
+    latest: date | None = None  # for a claim about the present, the last day that the table covers
 
 
 def spread(measure: Measure, value: float) -> float:
     """How far another honest source could be from this value."""
     share = _SPREADS[measure.unit.kind] if measure.is_estimate else _OWN_SPREAD
     share = 0.15 if measure.is_growth and measure.is_estimate else share
+    share *= _PARAPHRASED if measure.is_paraphrased and measure.topic is None else 1
     floor = (0.5 if measure.is_estimate else 0.3) if measure.unit.kind == "percent" else 0.0
     return max(share * abs(value), floor)
 
@@ -39,7 +43,7 @@ def plausible(measure: Measure, place: str, reading: Observation, share: float =
     """Where the true figure may be. Errors mostly cancel between two figures, so those take a `share`."""
     margin = share * spread(measure, reading.value)
     low, high = min(reading.low, reading.value - margin), max(reading.high, reading.value + margin)
-    if share == 1 and "ilo" in measure.heading.name.lower() and "unemployment" in measure.naming.required:
+    if share == 1 and "ilo" in measure.heading.name.lower() and measure.topic == "unemployment":
         high = max(high, _by_national_definitions(place, reading))
     return low, high
 

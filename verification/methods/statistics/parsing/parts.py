@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
-from ....evidence.statistics.places import WORLD, is_group
-from .clauses import PREDICATES, Statement
-from .item import Clause, Item, near
-from .measures import Measure
-from .setting import Setting, is_past, is_present, unsaid_place, unsaid_time
-from .times import NOW, Times, is_window, times_of
+from .....evidence.statistics.places import WORLD, is_group, known_places
+from ..measures import Measure
+from .clauses import Statement
+from .context import Context, is_past, is_present, unsaid_place, unsaid_time
+from .items import PREDICATES, Clause, Item, near
+from .times import NOW, Times, When, is_window, times_of
 
+_AT_HOME = ("we", "us", "ours", "our", "here")
 _CONTRASTS = ("but", "while", "whereas", "yet", ";", ".", "!")
 _BEFORE_A_FIGURE = ("PLAIN", "NEUTRAL", "RHETORIC", "MOMENT", "SPELL")
 
@@ -40,15 +42,15 @@ def is_amount(item: Item) -> bool:
     return item.has("FIGURE") and not item.is_ordinal
 
 
-def parts_of(statement: Statement, measure: Measure, setting: Setting) -> list[Part]:
+def parts_of(statement: Statement, measure: Measure, context: Context) -> list[Part]:
     runs = _runs([_with_windows(clause, measure) for clause in statement.core])
-    places = list(map(_places, runs))
+    places = [_places(run, context.place) for run in runs]
     named = next((subjects for subjects, _, _ in places if subjects), [])
-    common, is_place_doubtful = (_only(named), False) if named else unsaid_place(statement, setting)
+    common, is_place_doubtful = (_only(named), False) if named else unsaid_place(statement, context)
     parts = []
     for run, (subjects, others, group) in zip(runs, places, strict=True):
-        own = times_of(run, setting.today)
-        times, is_time_doubtful = _completed(own, run, runs, statement, setting)
+        own = times_of(run, context.today)
+        times, is_time_doubtful = _completed(own, run, runs, statement, context)
         is_doubtful = statement.is_doubtful or is_time_doubtful or (is_place_doubtful and not subjects)
         place = _only(subjects) if subjects else common
         parts.append(Part(run, place, others, group, times, own.at is not None, is_doubtful))
@@ -60,20 +62,20 @@ def _only(places: Sequence[str]) -> str | None:
 
 
 def _completed(
-    own: Times, run: Clause, runs: Sequence[Clause], statement: Statement, setting: Setting
+    own: Times, run: Clause, runs: Sequence[Clause], statement: Statement, context: Context
 ) -> tuple[Times, bool]:
     """A part's times, with the date that it shares with others; and whether that is a guess."""
     if own.at:
-        is_long_ago = own.at.end and setting.today and own.at.end.year < setting.today.year - 1
+        is_long_ago = own.at.end and context.today and own.at.end.year < context.today.year - 1
         return own, bool(is_long_ago and any(item.has("NOW") for item in run) and not own.has_base)
     for other in runs:
-        shared = None if _is_baseline(other) else times_of(other, setting.today).at
+        shared = None if _is_baseline(other) else times_of(other, context.today).at
         # In "it was 6% in 2021 and is now 4%", the tenses part the two.
         if shared and not (is_past(run) if shared == NOW else is_present(run) and is_past(other)):
             return replace(own, at=shared), False
     has_tense = is_present(run) or is_past(run)
     said = run if has_tense else [item for each in runs for item in each]
-    unsaid, is_guess = unsaid_time(said, statement, setting)
+    unsaid, is_guess = unsaid_time(said, statement, context)
     return replace(own, at=unsaid.at, is_unplaced=own.is_unplaced or unsaid.is_unplaced), is_guess
 
 
@@ -88,7 +90,9 @@ def _is_baseline(run: Sequence[Item]) -> bool:
 def _with_windows(clause: Clause, measure: Measure) -> Clause:
     counts_years = measure.unit.kind == "duration"
     return [
-        replace(item, roles=frozenset({"WINDOW"})) if is_window(clause, number, counts_years) else item
+        replace(item, roles=item.roles & {"STREAK"} | {"WINDOW"})
+        if is_window(clause, number, counts_years)
+        else item
         for number, item in enumerate(clause)
     ]
 
@@ -132,7 +136,7 @@ def _by_figure(clause: Clause) -> Iterator[Clause]:
     yield clause[start:]
 
 
-def _places(run: Clause) -> tuple[list[str], list[str], str | None]:
+def _places(run: Clause, home: str) -> tuple[list[str], list[str], str | None]:
     """The subjects, the places that they are compared with, and the group that they are ranked in."""
     ranks = any(item.has("MOST", "LEAST", "RANKS", "ANY", "ANYWHERE") or item.is_ordinal for item in run)
     ranks = ranks and not any(item.has("EVER", "SPELL", "WINDOW") or item.text == "since" for item in run)
@@ -148,6 +152,8 @@ def _places(run: Clause) -> tuple[list[str], list[str], str | None]:
             is_past_than = True
         elif item.text == "," and others and not subjects:
             is_past_than = False  # "Compared with Spain, France has..."
+        elif is_past_than and item.text in _AT_HOME and home and not ranks:
+            others.append(home)
         elif item.place and ranks and is_group(item.place):
             groups.append(item.place)
         elif item.place:
@@ -166,4 +172,62 @@ def _is_factor(run: Clause, number: int, *, has_subject: bool) -> bool:
     if item.quantity.kind == "multiple":
         return not any(each.has("UP", "DOWN") for each in run[:number])
     is_share = near(run, number + 1).text == "of" or item.text.endswith("half")
+    has_subject |= run[-1].text in ("'s", "'")
+    is_share &= not any("ofgdp" in each.terms for each in run)
     return has_subject and is_share and item.quantity.kind in ("fraction", "percent")
+
+
+_WHEN_HIGH = {"unemployment": -1, "inflation": -1, "carbon": -1, "life expectancy": 1}  # better or worse
+
+
+@dataclass(frozen=True)
+class Scope:
+    part: Part
+    parts: Sequence[Part]
+    measure: Measure
+    today: date | None
+
+    @property
+    def place(self) -> str:
+        return self.part.place or ""
+
+    @property
+    def is_local(self) -> bool:
+        return self.place not in known_places()
+
+    @property
+    def when(self) -> When:
+        return self.part.times.at or NOW
+
+    @property
+    def end(self) -> When:
+        """When the statement's change ends."""
+        return next(
+            (each.times.at for each in self.parts if each.times.at and not each.is_baseline), self.when
+        )
+
+    @property
+    def earlier_parts(self) -> Sequence[Part]:
+        return self.parts[: self.parts.index(self.part)]
+
+    @property
+    def is_bad_when_high(self) -> bool:
+        return _WHEN_HIGH.get(self.measure.topic or "", 0) < 0
+
+    @property
+    def moves(self) -> list[Item]:
+        return self.part.having("UP", "DOWN")
+
+    @property
+    def move(self) -> int:
+        """0 if it is not said to move, or in two ways, as when growth slows."""
+        senses = {self.sense(item) for item in self.moves}
+        is_of_growth = len(self.moves) > 1 and bool(self.part.having("GROWTH"))
+        return senses.pop() if len(senses) == 1 and not is_of_growth else 0
+
+    def sense(self, item: Item) -> int:
+        """1 for higher, -1 for lower, and 0 for "better" if there is no telling which that is."""
+        sense = 1 if item.has("UP", "MORE", "MOST") else -1
+        if not item.has("BETTER"):
+            return sense
+        return sense * _WHEN_HIGH.get(self.measure.topic or "", int(self.measure.is_growth))

@@ -1,0 +1,1 @@
+"""Holds an assertion against a table's figures, and shows the sum."""

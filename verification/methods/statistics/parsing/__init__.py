@@ -1,0 +1,1 @@
+"""From a sentence to what it asserts of one measure."""
