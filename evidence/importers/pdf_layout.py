@@ -7,7 +7,11 @@ from itertools import groupby, pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
+from ...files import column_name
+from ...schemas import BadRecordError
+from .columns import fields_of
 from .parts import Table
+from .rows import rates_claims
 from .table_text import is_figure, is_layout
 
 _LABEL = re.compile(r"[A-Z][\w ]{1,20}:")
@@ -69,25 +73,39 @@ def paragraphs_and_tables(page: Page) -> tuple[str, list[Table]]:
     prose, tables = list[TextLine](), list(page.tables)
     for is_spaced, group in groupby(page.lines, lambda line: len(line.spans) > 1):
         lines = list(group)
-        if is_spaced and (rows := _aligned(lines)):
+        rows = _aligned(lines) if is_spaced else None
+        if is_spaced:
+            _refuse_broken_claims(lines[0], rows)
+        if rows:
             tables.append(Table(rows, _caption(prose, lines[0].top)))
         else:
             prose += lines
     steps = [round(b.top - a.top) for a, b in pairwise(prose) if b.top > a.top and a.size == b.size]
     step = median_low(steps) if steps else 0
     pieces = [line.text for line in prose[:1]]
-    for above, line in pairwise(prose):
-        pieces += [_joint(above, line, step), line.text]
+    for number, (above, line) in enumerate(pairwise(prose)):
+        width = max(each.width for each in prose[max(number - 3, 0) : number + 4])
+        pieces += [_joint(above, line, step, width), line.text]
     return "".join(pieces), tables
 
 
-def _joint(above: TextLine, line: TextLine, usual_step: float) -> str:
+def _refuse_broken_claims(first: TextLine, rows: Sequence[Sequence[str]] | None) -> None:
+    """With no rules, nothing shows where a claim of several lines ends, and half a claim is another claim."""
+    names = [column_name(span.text) for span in first.spans]
+    fields = list(fields_of(names, [["a whole claim"] * len(names)], {}).values())
+    if rates_claims(fields):
+        claims = [max(row, key=len) for row in (rows or [])[1:]]
+        if not claims or not all(claim[0].isupper() and claim[-1] in '.!"”' for claim in claims):
+            raise BadRecordError("its table of claims has no rules to tell its rows apart; add it as a sheet")
+
+
+def _joint(above: TextLine, line: TextLine, usual_step: float, full_width: float) -> str:
     if above.text[-1] == "-" and above.text[-2:-1].isalnum():
         return "\0"
     if above.size != line.size or _LABEL.match(line.text):
         return "\n\n"
     is_apart = line.top - above.top > min(1.25 * usual_step, 2.2 * line.size)
-    return "\n\n" if (is_apart or above.width < 0.6 * line.width) and not line.text[0].islower() else " "
+    return "\n\n" if (is_apart or above.width < 0.6 * full_width) and not line.text[0].islower() else " "
 
 
 def _lines(words: Sequence[dict[str, Any]]) -> list[TextLine]:
@@ -113,7 +131,7 @@ def _lines(words: Sequence[dict[str, Any]]) -> list[TextLine]:
 
 
 def _aligned(lines: Sequence[TextLine]) -> list[list[str]] | None:
-    """The rows of a table with no rules, if these lines' spans stand in columns and some are figures."""
+    """The rows of a table with no rules, if these lines' spans stand in columns of figures or names."""
     columns: list[tuple[float, float]] = []
     for span in sorted((span for line in lines for span in line.spans), key=lambda span: span.left):
         if columns and span.left <= columns[-1][1]:
@@ -126,7 +144,11 @@ def _aligned(lines: Sequence[TextLine]) -> list[list[str]] | None:
     ]
     with_figures = sum(any(map(is_figure, row[1:])) for row in rows)
     is_whole = all(sum(map(bool, row)) == len(line.spans) for row, line in zip(rows, lines, strict=True))
-    return rows if len(rows) > 1 and is_whole and with_figures * 2 >= len(rows) else None
+    # Two columns of prose, and a numbered list, have long lines to the right.
+    has_names = any(all(len(row[x].split()) <= 3 for row in rows) for x in range(1, len(columns)))
+    is_list = len(columns) == 2 and all(len(row[0]) < 4 for row in rows)
+    is_table = with_figures * 2 >= len(rows) or (has_names and not is_list)
+    return rows if len(rows) > 1 and is_whole and is_table else None
 
 
 def _grid(table: Any) -> list[list[str]]:

@@ -179,6 +179,15 @@ def test_a_verdict_on_the_next_page_still_makes_a_fact_check(tmp_path):
     assert (check.text, check.rating, check.location) == (FALSEHOOD, "False", "a.pdf, page 1")
 
 
+def test_claims_in_a_pdf_table_with_no_rules_are_taken_only_whole(tmp_path):
+    whole = [["Claim", "Verdict"], ["Cats can bark.", "False"]]
+    assert read(tmp_path / "a.pdf", pdf(table(whole, ruled=False))).only.rating == "False"
+    wrapped = [whole[0], ["Cats bark when", "False"], ["the Moon is full.", ""]]
+    evidence, (problem,), _ = read(tmp_path / "a.pdf", pdf(table(wrapped, ruled=False)))
+    assert not evidence
+    assert "no rules" in problem.cause
+
+
 def test_a_scan_says_so(tmp_path):
     assert "probably a scan" in read(tmp_path / "a.pdf", pdf([PICTURE], [PICTURE])).rejected[0].cause
     partly = read(tmp_path / "a.pdf", pdf(lines("It is rock."), [PICTURE], []))
