@@ -112,7 +112,8 @@ class _Fetcher:
                 yield Problem(name, f"could not be fetched: {error}")
 
         self._failure = None
-        return add_items(self._home, until_failure(), Tally(collection), observer=self._observer)
+        tally, words_only = Tally(collection), collection == WIKIPEDIA
+        return add_items(self._home, until_failure(), tally, words_only=words_only, observer=self._observer)
 
     def _checks(self, items: Iterable[Item], name: str, collection: str = CLAIM_REVIEW) -> Iterator[Item]:
         return held_nowhere_else(in_languages(items, self._languages, name), self._home.index, collection)

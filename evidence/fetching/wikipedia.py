@@ -45,12 +45,14 @@ def latest_parts(client: httpx.Client, base_url: str | None, edition: str) -> di
 
 
 def part_items(client: httpx.Client, name: str, url: str, observer: Observer) -> Iterator[Evidence | Problem]:
+    """Editions share titles and a collection, so outside English an id names its edition."""
+    edition = name.partition("wiki_content")[0]
     with saved(client, url, name, MAX_PART_BYTES, observer.status) as path:
         for item in read_evidence(path, choices=Choices(introductions=True)):
             if isinstance(item, Problem):
                 yield item._replace(where=item.where.replace(str(path), name))
             elif isinstance(item, Evidence) and is_dump_article(item):
-                yield item
+                yield item if edition == "en" else item.model_copy(update={"id": f"{edition}:{item.id}"})
 
 
 def _listed(client: httpx.Client, url: str) -> set[str]:

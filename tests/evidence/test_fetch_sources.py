@@ -153,6 +153,11 @@ def test_wikipedia_comes_from_the_last_whole_dump_by_words_alone_and_resumes(web
         assert web.asked[folder + first] == 1
         assert "no whole dump" in fetch(monitor, "simple-wikipedia")[0].problems[0].cause
 
+        simple, name = (each.replace("enwiki", "simplewiki") for each in (folder, first))
+        listing(simple, name, "_SUCCESS")
+        web.serve(simple + name, part("Moon"))
+        assert [(each.added, each.replaced) for each in fetch(monitor, "simple-wikipedia")] == [(1, 0)]
+
 
 def age(monitor, hours):
     monitor.resources.repository(FETCHES).put({"claim-review": Fetch(at=now() - timedelta(hours=hours))})

@@ -17,7 +17,10 @@ from tests.support.workbooks import ods, xlsx, zipped
 
 DESK_FILES = Path(__file__).with_name("desk_files")
 FARES = [["Zone", "Adult", "Child"], ["Inner", "£2.80", "£1.40"], ["Outer", "£3.60", "£1.80"]]
-FARES_TEXT = "Zone Inner, Adult: £2.80. Zone Inner, Child: £1.40.\n\nZone Outer, Adult: £3.60. Zone Outer, Child: £1.80."
+FARES_TEXT = (
+    "Zone Inner, Adult: £2.80. Zone Inner, Child: £1.40.\n\n"
+    "Zone Outer, Adult: £3.60. Zone Outer, Child: £1.80."
+)
 CHECKS = [["Claim checked", "Our verdict"], [FALSEHOOD, "False"], ["The Moon has no air.", "True"]]
 
 
