@@ -22,8 +22,8 @@ from claimstream.evidence.importers import Choices
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 
-ENCODED_SAMPLE = 300
-QUERIES = 30
+ENCODED_SAMPLE = 100
+QUERIES = 5
 DEPTH = 40  # as verification asks for
 
 
