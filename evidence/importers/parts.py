@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..statistics.series import Series
 from .rows import Finding
-from .series.publishers import Origin
+from .series.source import Origin
 
 Found = Iterator[Finding | Series]
 Located = Iterator[tuple[int | None, Finding | Series]]  # with the line, if it has one

@@ -18,7 +18,7 @@ from .contents import HTML, SUFFIXES, findings, suffix_of
 from .office import is_office_file, office_findings
 from .parts import Choices, Document, Located
 from .rows import Caveat
-from .series.publishers import Origin
+from .series.source import Origin
 
 _TABLE_NOTES = re.compile(
     r"Metadata_(?:Country|Indicator)_.*\.csv|.* - Metadata\.csv|.*_Metadata\.csv|.*\.metadata\.json",

@@ -13,7 +13,7 @@ from . import columns
 from .fields import passage
 from .parts import Document, Found, Located, Table
 from .rows import COLUMNS, DATE_COLUMNS, TEXT_COLUMNS, Caveat, has_ratings, rates_claims, row_evidence
-from .series.layout import find_top, looks_like_figures
+from .series.layout import find_top, is_office_export, looks_like_figures
 from .series.tables import not_a_table, table_series
 from .table_text import sentences_of, with_one_heading_row
 
@@ -32,6 +32,8 @@ def file_table(
     head: Sequence[Line], lines: Lines, document: Document, *, is_certain: bool, location: str | None = None
 ) -> Located | None:
     """A CSV file or a sheet. None if it is no table, which only a file of another name can turn out to be."""
+    if is_office_export(head):
+        return _figures(head, lines, document, location)
     if text := _text_table(head, document):
         fields = list(text.fields.values())
         # A line of prose may hold a column's name between two commas.
@@ -126,7 +128,7 @@ def _figures(head: Sequence[Line], lines: Lines, document: Document, location: s
     """Raises BadRecordError, before it gives anything, if this is no table of figures."""
     if not (top := find_top(head)):
         raise not_a_table()
-    return table_series(lines, top, document.origin)
+    return table_series(lines, top, document.origin._replace(part=document.sheet, location=location))
 
 
 def _figures_or_sentences(

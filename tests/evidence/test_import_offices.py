@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from claimstream.evidence.statistics.search import cited
 from tests.support.importing import read
+from tests.support.workbooks import xlsx
 
 TABLES = Path(__file__).parent / "tables"
 CANADA = (
@@ -200,3 +202,16 @@ def test_forecasts_are_left_out_of_any_table(tmp_path, table):
 def test_a_place_is_read_from_the_title(tmp_path, title, name, place):
     series = read(tmp_path / "t.csv", f'"{title}"\nYear,Value\n2022,5\n2023,6\n').only
     assert (series.heading.name, list(series.figures)) == (name, [place])
+
+
+def test_a_sheet_is_cited_and_its_title_gives_the_place(tmp_path):
+    rows = [
+        ["Table 1: Births, England and Wales, 2022 to 2023"],
+        [],
+        ["Year", "Births"],
+        [2022, 6],
+        [2023, 5],
+    ]
+    series = read(tmp_path / "births.xlsx", xlsx({"Table 1": rows})).only
+    assert series.figures == {"England and Wales": {"2022": 6, "2023": 5}}
+    assert cited(series.heading, "").location == "births.xlsx, sheet Table 1"

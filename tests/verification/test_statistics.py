@@ -300,3 +300,7 @@ def test_a_comparison_with_a_year_ago_keeps_its_comparative(method):
 @pytest.mark.parametrize("subject", ["Spain's expanded unemployment rate", "The reduced GDP of Spain"])
 def test_a_word_of_change_that_names_another_measure(method, subject):
     assert label(method, f"{subject} was 46% in 2023.") == "unverified"
+
+
+def test_the_name_with_more_words_is_no_paraphrase(method):
+    assert label(method, "Inflation is the biggest issue in the world for Spain.") == "unverified"

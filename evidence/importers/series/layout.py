@@ -90,13 +90,20 @@ def _cells(text: str, delimiter: str) -> list[str]:
     return cells
 
 
+def is_office_export(head: Sequence[Line]) -> bool:
+    """Some have columns such as Title and Label, as a table of claims does."""
+    top = find_top(head)
+    if top is None or not is_office_header(top.headings):
+        return False
+    is_ons = any(line.text.lstrip('"').startswith("CDID") for line in head)
+    return is_ons or "dataset" in top.notes or column_name(top.headings[0]) not in ("title", "time", "year")
+
+
 def looks_like_figures(top: Top, head: Sequence[Line]) -> bool:
     """For a file whose name does not say that it is a table."""
     rows = [_cells(line.text, top.header.delimiter) for line in head if line.number > top.header.line]
     width = len(top.headings)
     rows = [row + [""] * (width - len(row)) for row in rows if 1 < len(row) <= width]
-    if is_office_header(top.headings) and width > 2:
-        return bool(rows)
     return len(rows) > max(len(head) / 2, 1) and find_layout(top.headings, rows) is not None
 
 

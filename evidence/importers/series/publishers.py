@@ -14,8 +14,7 @@ from ...statistics.places import place_key
 from ...statistics.series import FRED, NOWHERE, OWID, WORLD_BANK, Heading, Series
 from ..fields import link, published
 from ..rows import Caveat
-from .source import Figures, Top
-from .source import Origin as Origin
+from .source import Figures, Origin, Top
 from .titles import FORECAST, MAX_NAME_CHARS, country_in, place_in, subject_in, title_of
 
 _NAMELESS = re.compile(r"(?:obs_)?value|amount|figure|number|count|total|rate|percent(?:age)?|pct|data|all|")

@@ -58,7 +58,7 @@ def subject_in(title: str, place: str) -> str:
 
 def place_in(title: str) -> str:
     """The one place that a title names: a country anywhere, or another name that is set off as a place."""
-    has_sentence_case = any(word.islower() and len(word) > 3 for word in title.split())
+    has_sentence_case = not any(word.istitle() for word in re.split(r"[,:–]| - | for ", title)[0].split()[1:])
     named = {
         found["name"]
         for found in _NAMED_PLACE.finditer(title)
@@ -71,7 +71,9 @@ def place_in(title: str) -> str:
 
 def _may_be_a_place(name: str) -> bool:
     is_kind = re.match(
-        r"(?i)(?:fe)?males?\b|(?:wo)?men\b|thousands|millions|billions|dollars|pounds|euros", name
+        r"(?i)(?:fe)?males?\b|(?:wo)?men\b|thousands|millions|billions|dollars|pounds|euros"
+        r"|annual|quarterly|monthly|total|all\b|provisional|final",
+        name,
     )
     return not (
         is_kind

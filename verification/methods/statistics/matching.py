@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ....evidence.statistics.places import known_places, place_key
 from ....evidence.statistics.series import Heading
 from ...dependencies import Dependencies
-from .names import BASES, Name, subject_of
+from .names import BASES, Name, names_of, subject_of
 from .parsing.items import Clause, Item
 from .parsing.tagging import words_of
 
@@ -33,7 +33,7 @@ _MAX_CHUNKS = 5  # a clause with more is not a statistic
 _MAX_DEFINITION_CHARS = 240
 _FRAME = "The figure for {} is 12."  # the same for every claim, so that answers can be remembered
 _CONTENT = ("NARROW", "TERM")
-_MAY_BE_CONTENT = ("AGENT", "NEUTRAL", "LIVE", "PEOPLE", "RATE", "UNREAL", "NEGATION", "HOLDS", "RHETORIC")
+_MAY_BE_CONTENT = ("AGENT", "NEUTRAL", "LIVE", "PEOPLE", "RATE", "UNREAL", "HOLDS", "RHETORIC")
 
 
 class Match(NamedTuple):
@@ -98,7 +98,7 @@ class SeriesMatcher:
                 text, cosine = texts[column], float(cosines[row, column])
                 tokens = frozenset(item.at for item in phrases[text])
                 # The name itself with more words is another measure.
-                if cosine >= _NEAR and not subject_of(text) >= name.subject:
+                if cosine >= _NEAR and not _has_name_of(heading, name, text):
                     key = heading.key, name.derivation
                     matches[key, text, name.phrase] = Match(heading, name, text, tokens, cosine)
         return sorted(matches.values(), key=lambda match: -match.cosine)
@@ -134,6 +134,11 @@ class SeriesMatcher:
         return self._dependencies.entailment.infer([(premise, hypothesis)])[0].entailment
 
 
+def _has_name_of(heading: Heading, name: Name, phrase: str) -> bool:
+    others = (each for each in names_of(heading) if each.derivation == name.derivation)
+    return any(subject_of(phrase) >= each.subject for each in others)
+
+
 def _is_proper_name(item: Item) -> bool:
     return item.is_name and ((item.at > 0 and not item.written) or place_key(item.text) in known_places())
 
@@ -148,7 +153,11 @@ def _is_content(item: Item) -> bool:
 
 def _phrases(clause: Clause) -> Iterator[list[Item]]:
     """Each run of the clause's own words, without its figures, places and dates. Compounds are kept whole."""
-    words = [item for item in clause if _is_content(item) or item.has("PLAIN", *_MAY_BE_CONTENT)]
+    words = [
+        item
+        for item in clause
+        if _is_content(item) or item.has("PLAIN", *_MAY_BE_CONTENT) or item.text == "without"
+    ]
     chunks: list[list[int]] = []
     for number, item in enumerate(words):
         if item.has("PLAIN"):

@@ -47,9 +47,11 @@ def check_comparison(comparison: Comparison, measure: Measure, today: date | Non
             found = "close"
         elif found == "close" and not can_support:
             continue
+        is_nominal = comparison.is_change and measure.topic == "GDP" and measure.unit.kind == "money"
+        is_nominal &= not comparison.is_nominal and "real" not in measure.name.required
         working = f"{stated(other, base)}; {stated(own, one)}; {sum_}"
         outcome = Outcome(
-            found, working, (*other.cells(base), *own.cells(one)), one.is_rough or base.is_rough
+            found, working, (*other.cells(base), *own.cells(one)), one.is_rough or base.is_rough or is_nominal
         )
         outcomes.append(
             _compounding(outcome, own, one, base) if measure.derivation == "compounded" else outcome

@@ -1,5 +1,6 @@
 """Checks that a measure stood at a figure."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import pairwise
@@ -57,7 +58,9 @@ def level_fit(level: Level, measure: Measure, reading: Observation) -> Fit | Non
         return None
     if level.is_headcount and said * _ONLY_SOME_PEOPLE < size:
         return None
-    return None if found == "far" and not unit.is_stated_by(figure) else found
+    # A "birth rate of 1.8" is for each woman, though the table's is for each thousand people.
+    is_per_what = figure.per is None and said * 3 < size and re.search(r"per \d", measure.heading.title)
+    return None if found == "far" and (is_per_what or not unit.is_stated_by(figure)) else found
 
 
 def _monthly_changes(timeline: Timeline, readings: Sequence[Observation]) -> Iterator[Observation]:

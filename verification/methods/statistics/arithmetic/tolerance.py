@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Literal
 
 from .....claims.figures import meant, stretched
-from .....evidence.statistics.places import known_places, members
+from .....evidence.statistics.places import is_group, known_places, members
 from .....schemas import Quantity
 from .....schemas.calculations import Cell
 from ..measures import Measure
@@ -16,6 +17,7 @@ Fit = Literal["agrees", "close", "far"]
 
 _SPREADS = {"percent": 0.12, "count": 0.08, "money": 0.12, "duration": 0.03, "measure": 0.15, "index": 0.03}
 _PARAPHRASED = 2.5  # as far as those in work are from the labour force
+_LESS_KNOWN = 2.5
 _OWN_SPREAD = 0.03  # of a table that is the source itself, which only revisions move
 _REGISTERED_UNEMPLOYMENT = {"DEU", "AUT"}  # their headline rates count claimants, and run far above the ILO's
 _HIGHEST_NATIONAL_UNEMPLOYMENT = 45.0
@@ -42,10 +44,19 @@ def spread(measure: Measure, value: float) -> float:
 def plausible(measure: Measure, place: str, reading: Observation, share: float = 1.0) -> tuple[float, float]:
     """Where the true figure may be. Errors mostly cancel between two figures, so those take a `share`."""
     margin = share * spread(measure, reading.value)
+    if share == 1 and measure.is_estimate and measure.unit.kind != "percent" and _is_less_known(place):
+        margin *= _LESS_KNOWN
     low, high = min(reading.low, reading.value - margin), max(reading.high, reading.value + margin)
     if share == 1 and "ilo" in measure.heading.name.lower() and measure.topic == "unemployment":
         high = max(high, _by_national_definitions(place, reading))
     return low, high
+
+
+@cache
+def _is_less_known(place: str) -> bool:
+    """Where censuses are rare, published estimates have been revised by a fifth and more."""
+    well_known = {member for group in ("OED", "EUU", "G20") for member in members(group, 2020)[0]}
+    return place in known_places() and not is_group(place) and place not in well_known
 
 
 def _by_national_definitions(place: str, reading: Observation) -> float:

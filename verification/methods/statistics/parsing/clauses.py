@@ -9,6 +9,8 @@ from .items import PREDICATES, Clause, Item, near
 from .paraphrases import with_paraphrases, with_speeds
 from .qualifiers import doubt_from, is_barred, is_doubtful, is_unexplained
 
+_BACKGROUND = ("despite", "amid", "because of", "due to")
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -68,6 +70,8 @@ def find_statement(items: Sequence[Item], measure: Measure, paraphrase: frozense
             if doubt is None:
                 return None
             doubts.append(doubt)
+    # In "despite inflation, it's up 5%", something else is up.
+    doubts += [clauses[n][0].text in _BACKGROUND and len(chosen) > 1 for n in naming_it]
     asides = [clause for n, clause in enumerate(clauses) if n not in chosen]
     if any(item.text == "prices" for item in said):  # of whatever else the sentence speaks of
         doubts += [

@@ -171,7 +171,11 @@ def _is_factor(run: Clause, number: int, *, has_subject: bool) -> bool:
         return False
     if item.quantity.kind == "multiple":
         return not any(each.has("UP", "DOWN") for each in run[:number])
-    is_share = near(run, number + 1).text == "of" or item.text.endswith("half")
+    is_share = (
+        near(run, number + 1).text == "of"
+        or near(run, number + 2).text == "size"
+        or item.text.endswith("half")
+    )
     has_subject |= run[-1].text in ("'s", "'")
     is_share &= not any("ofgdp" in each.terms for each in run)
     return has_subject and is_share and item.quantity.kind in ("fraction", "percent")

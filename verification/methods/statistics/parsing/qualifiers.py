@@ -73,6 +73,8 @@ def _is_a_share_of_it(clause: Clause, number: int, measure: Measure) -> bool:
         return is_of_it and measure.topic in ("GDP", "population")
     if link != "of" or any(item.text in ("'s", "'", "ours") for item in rest[-1:]):  # "a third of Spain's"
         return False
+    if near(rest, 0).has("THAN"):  # "half of what it was"
+        return False
     if figure.kind == "count":
         return is_of_it and measure.topic == "population"
     if not measure.is_volatile or any(item.text in _WORKFORCE for item in rest):

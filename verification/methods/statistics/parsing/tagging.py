@@ -20,6 +20,8 @@ _STREAK_UNITS = ("year", "quarter", "month")
 _IN_A_ROW = re.compile("straight|consecutive|successive")
 _DIGITS = {"double": 10.0, "triple": 100.0}
 _ECONOMY = ("gdp", "economy")
+_BOUND_WORDS = re.compile(r"^\w+ (?:than |of )?")
+_OPPOSITES = {"more_than": "at_most", "less_than": "at_least"}
 _BEFORE_US = {"the", "than"}
 
 
@@ -71,9 +73,30 @@ def items_of(text: str, today: date | None, places: frozenset[str] = frozenset()
         # A phrase must not swallow the start of a figure, as "in a year" would that of "a year and a half".
         at = next((n for n in range(at + 1, stop) if n in figures and figures[n][1] > stop), stop)
         items.append(item)
-    items = [item if item.roles else replace(item, tag=_tags(text)[item.at]) for item in _with_streaks(items)]
+    items = [
+        item if item.roles else replace(item, tag=_tags(text)[item.at])
+        for item in _with_streaks(_without_negated_bound(items))
+    ]
     items = [_in_context(items, number) for number in range(len(items))]
     return [_by_part_of_speech(items, number) for number in range(len(items))]
+
+
+def _without_negated_bound(items: list[Item]) -> list[Item]:
+    """ "Has not been above 5% since 2021" is "has been at most 5% since 2021"."""
+    for number, item in enumerate(items[:-3]):
+        verb, figure, link = items[number + 1 : number + 4]
+        bound = _OPPOSITES.get(figure.quantity.bound or "") if figure.quantity else None
+        if (
+            item.text in ("not", "'t")
+            and verb.text == "been"
+            and link.text == "since"
+            and figure.quantity
+            and bound
+        ):
+            text = f"{bound.replace('_', ' ')} {re.sub(_BOUND_WORDS, '', figure.text)}"
+            opposite = figure.quantity.model_copy(update={"bound": bound, "text": text})
+            return [*items[:number], verb, replace(figure, quantity=opposite), *items[number + 3 :]]
+    return items
 
 
 def _with_streaks(items: list[Item]) -> list[Item]:
