@@ -148,6 +148,7 @@ services:
       - --stage=quantities
       - --stage=store
       - --stage=alerts
+      - --stage=store-transcripts
       - --stage=store-receipts
       - --stage=store-dead-letters
 

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..schemas import Claim, DeadLetter, Receipt, Retraction, SetupError, Topic, UnavailableError, Verdict
 from ..schemas.accounting import address_key
+from ..schemas.turns import Turn
 
 In = TypeVar("In", contravariant=True)
 
 
 class Routed(NamedTuple):
     topic: Topic
-    record: Claim | Verdict | Retraction | Receipt | DeadLetter
+    record: Claim | Verdict | Retraction | Receipt | DeadLetter | Turn
 
     @property
     def key(self) -> str:

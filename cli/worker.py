@@ -34,7 +34,7 @@ def worker(
     """Run the stages as Faust agents between Kafka topics, until SIGTERM or Ctrl-C.
 
     The stages are segment, checkworthiness, subjectivity, quantities, verify-numbers, verify-text, store,
-    alerts, store-receipts and store-dead-letters. Each must run in at least one worker.
+    alerts, store-transcripts, store-receipts and store-dead-letters. Each must run in at least one worker.
     """
     from ..streams.kafka.worker import rows_named, run_worker
     from ..streams.settings import load_settings

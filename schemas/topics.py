@@ -14,5 +14,6 @@ class Topic(StrEnum):
     URGENT_QUALITATIVE = "urgent-qualitative"
     VERDICTS = "verdicts"
     STORED = "stored-verdicts"  # as the store holds them: with their revision, and none of a deleted post
+    TURNS = "turns"  # the whole text of transcripts, and word of each edit and deletion
     RECEIPTS = "receipts"
     DEAD_LETTERS = "dead-letters"

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ..schemas import BadRecordError, Label, Verdict
 from ..schemas.base import digest
 from ..schemas.matches import Stance
+from .ranking import worth_of
 from .times import HOUR, microseconds
 from .words import Wanted, wanted
 
@@ -156,6 +157,6 @@ def _attention(verdict: Verdict) -> int:
     decided = microseconds(verdict.decided_at)
     if verdict.review or (verdict.triage and verdict.triage.state == "dismissed"):
         return decided - _DONE_WITH
-    worth = 0.5 if verdict.checkworthiness is None else min(max(verdict.checkworthiness, 0), 1)
+    worth = worth_of(verdict)
     strength = worth if verdict.verdict == "unverified" else 0.5 + (verdict.confidence + worth) / 4
     return decided + round(_HEAD_START_HOURS[verdict.verdict] * strength * HOUR)

@@ -8,10 +8,21 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from ..agents import alerting, checkworthiness, quantities, segment, storing, subjectivity, verify
+from ..agents import (
+    alerting,
+    checkworthiness,
+    quantities,
+    segment,
+    storing,
+    subjectivity,
+    transcripts,
+    verify,
+)
 from ..agents.stage import Stage
 from ..claims.narratives.keeper import Keeper
 from ..schemas import Claim, DeadLetter, Post, Receipt, Retraction, Topic, Verdict
+from ..schemas.turns import Turn
+from ..store.transcripts import TURNS, Transcripts
 from ..verification.methods.rulings import forget_rulings
 from .alerting import alerts_of
 from .resources import Resources
@@ -48,8 +59,8 @@ TOPOLOGY = (
         segment.NAME,
         Topic.POSTS,
         Post.model_validate_json,
-        (Topic.SENTENCES, Topic.VERDICTS, Topic.RECEIPTS),
-        lambda _: segment.Segment(),
+        (Topic.SENTENCES, Topic.VERDICTS, Topic.TURNS, Topic.RECEIPTS),
+        lambda _: transcripts.WithTurns(segment.Segment()),
         batch_size=256,
     ),
     Row(
@@ -109,6 +120,14 @@ TOPOLOGY = (
         (),
         lambda use: alerting.Alerting(alerts_of(use)),
         batch_size=256,
+    ),
+    Row(
+        transcripts.NAME,
+        Topic.TURNS,
+        Turn.model_validate_json,
+        (),
+        lambda use: transcripts.StoreTranscripts(use.store, Transcripts(use.repository(TURNS))),
+        batch_size=512,
     ),
     Row(
         "store-receipts",

@@ -27,6 +27,7 @@ tests:
       - {series: 'claimstream_consumer_lag_records{stage="verify-text"}', values: 0 0 stale}
       - {series: 'claimstream_consumer_lag_records{stage="store"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="alerts"}', values: 0x10}
+      - {series: 'claimstream_consumer_lag_records{stage="store-transcripts"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="store-receipts"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="store-dead-letters"}', values: 0x10}
     alert_rule_test:

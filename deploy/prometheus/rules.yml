@@ -20,6 +20,7 @@ groups:
           or absent(claimstream_consumer_lag_records{stage="verify-text"})
           or absent(claimstream_consumer_lag_records{stage="store"})
           or absent(claimstream_consumer_lag_records{stage="alerts"})
+          or absent(claimstream_consumer_lag_records{stage="store-transcripts"})
           or absent(claimstream_consumer_lag_records{stage="store-receipts"})
           or absent(claimstream_consumer_lag_records{stage="store-dead-letters"})
         for: 5m

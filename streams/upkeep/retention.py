@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from ...schemas.base import now
 from ...store.base import Forget
 from ...store.leases import LEASES, Lease
+from ...store.transcripts import TURNS, Transcripts
 from ..resources import Resources
 
 _SCRUB_EVERY = timedelta(hours=6)
@@ -20,6 +21,7 @@ def apply_retention(resources: Resources, forget: Forget | None = None) -> None:
         store.expire_verdicts(_ago(settings.reviewed_days), reviewed=True, forget=forget)
     if settings.verdict_days:
         store.expire_verdicts(_ago(settings.verdict_days), forget=forget)
+        Transcripts(resources.repository(TURNS)).expire(_ago(settings.verdict_days))
         # A deleted post must be kept out for as long as a topic or a dead letter could bring it back.
         days = max(settings.verdict_days, settings.dead_letter_days, 2 * settings.kafka_retention_hours / 24)
         store.expire_tombstones(_ago(days))

@@ -28,7 +28,7 @@ def test_the_same_posts_locally_and_through_kafka(embedded, reference, total):
     assert stream.outcome(embedded.store, posts) == (verdicts, receipts)
     print(f"{total} posts: the same {len(verdicts)} verdicts and {len(receipts)} receipts")
 
-    for topic in set(Topic) - {Topic.POSTS, Topic.DEAD_LETTERS}:
+    for topic in set(Topic) - {Topic.POSTS, Topic.TURNS, Topic.DEAD_LETTERS}:
         check_against_published_schema(topic, embedded.read(topic))
 
     labels = Counter(verdict["verdict"] for verdict in verdicts.values())
