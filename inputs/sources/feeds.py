@@ -21,6 +21,7 @@ from .source import Arrival, Position, Source
 from .web import body_of, host_of, opened
 
 _REMEMBERED_ENTRIES = 2_000
+_REDIRECTS = 5
 
 
 class Feed(Source):
@@ -35,7 +36,9 @@ class Feed(Source):
 
     def connect(self, position: Position) -> Iterator[Arrival]:
         silence = self._settings.source_silence_seconds
-        with opened(self.address, silence, headers=position.get("unless", {})) as response:
+        with opened(
+            self.address, silence, redirects=_REDIRECTS, headers=position.get("unless", {})
+        ) as response:
             if response.status_code == 304:
                 yield Arrival()
                 return

@@ -47,7 +47,7 @@ class Filters:
             return None
         if post.event == "delete" or (self._has_keyword(post) and self._has_language(post)):
             return post
-        return post.model_copy(update={"text": ""}) if post.event == "edit" else None
+        return post.model_copy(update={"text": "", "attachments": ()}) if post.event == "edit" else None
 
     def _has_account(self, post: Post) -> bool:
         names = {name.casefold() for name in (post.author, post.author_id, post.speaker) if name}
@@ -56,13 +56,13 @@ class Filters:
         return not names.isdisjoint(self._folded_handles)
 
     def _has_keyword(self, post: Post) -> bool:
-        return not self.keywords or bool(self._pattern.search(post.text.casefold()))
+        return not self.keywords or bool(self._pattern.search(post.all_text.casefold()))
 
     def _has_language(self, post: Post) -> bool:
         """Clients often declare the wrong language, so English is judged by the text."""
         if not self.languages or _primary(post.lang or "") in set(self.codes) - {"en"}:
             return True
-        return "en" in self.codes and is_english(post.text, post.lang)
+        return "en" in self.codes and is_english(post.all_text, post.lang)
 
     @cached_property
     def _folded_handles(self) -> frozenset[str]:

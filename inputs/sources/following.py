@@ -13,6 +13,7 @@ from websockets.exceptions import WebSocketException
 
 from ...files.source import IDLE_SECONDS
 from ...schemas import BadRecordError, DeadLetter, Post, SetupError
+from ..readers.threads import Threads
 from .cursors import Cursor
 from .filters import FILTERED_OUT
 from .source import Arrival, Position, RefusedError, Source
@@ -33,6 +34,7 @@ def follow(
     """
     reader = _Reader(source, cursor.position, retry_seconds)
     reader.start()
+    threads = Threads()  # before the filters, which may drop the post that a reply answers
     try:
         is_over = False
         while not is_over:
@@ -46,7 +48,11 @@ def follow(
                 for reason in arrival.skipped:
                     on_skip(reason)
                 for item in arrival.items:
-                    wanted = source.filters.applied_to(item) if isinstance(item, Post) else item
+                    wanted = (
+                        source.filters.applied_to(threads.with_parent(item))
+                        if isinstance(item, Post)
+                        else item
+                    )
                     if wanted is None:
                         on_skip(FILTERED_OUT)
                     elif cursor.is_new(wanted):
@@ -98,6 +104,7 @@ class _Reader(Thread):
         try:
             for arrival in source.connect(self._position):
                 self._has_worked = True
+                source.last_heard_at, source.trouble = time.time(), None
                 source.last_event_at = arrival.event_at or source.last_event_at
                 if arrival.position and arrival.position != self._position:
                     self._position, self._failures = arrival.position, 0
@@ -110,6 +117,8 @@ class _Reader(Thread):
                 return source.pause() or 0
         except (RefusedError, BadRecordError, OSError, httpx.HTTPError, WebSocketException) as caught:
             error = caught
+        if self.stopping.is_set():
+            return 0
         self._give_up_if_hopeless(error)
         was_steady = time.monotonic() - started > 120 * self._retry_seconds
         self._failures = 1 if was_steady else self._failures + 1
@@ -117,7 +126,8 @@ class _Reader(Thread):
         is_silent = isinstance(error, TimeoutError | httpx.TimeoutException)
         cause = "it has gone silent" if is_silent else str(error)[:200] or type(error).__name__
         if not (is_silent and self._has_worked and source.filters.accounts):  # a few accounts often are
-            log.warning("%s: %s. Trying again in %.0f s.", source.name, cause.rstrip("."), max(wait, 1))
+            source.trouble = f"{source.name}: {cause.rstrip('.')}."
+            log.warning("%s Trying again in %.0f s.", source.trouble, max(wait, 1))
         return wait
 
     def _give_up_if_hopeless(self, error: Exception) -> None:

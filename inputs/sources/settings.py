@@ -9,6 +9,7 @@ class SourceSettings(BasicSettings):
     jetstream_url: str = "wss://jetstream.us-east.bsky.network"
     bluesky_api_url: str = "https://public.api.bsky.app"
     mastodon_token: SecretStr | None = None
+    mastodon_server: str | None = None  # the only one that a watch made on the desk sends the token to
     x_token: SecretStr | None = None
     x_api_url: str = "https://api.x.com"
     x_max_posts: int = Field(2_000, ge=1)

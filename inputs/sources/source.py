@@ -40,6 +40,8 @@ class Source(ABC):
     advice = "Check its address."  # for when it refuses us
     is_finished = False
     last_event_at = 0.0
+    last_heard_at = 0.0  # Unix time of its last answer, even a heartbeat
+    trouble: str | None = None  # why its last connection failed, until it answers again
 
     @abstractmethod
     def connect(self, position: Position) -> Iterator[Arrival]:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -43,11 +43,22 @@ def bearer(token: SecretStr | None, url: str) -> dict[str, str]:
 
 
 @contextmanager
-def opened(url: str, silence: float, method: str = "GET", **request: Any) -> Iterator[httpx.Response]:
-    with new_client() as client, client.stream(method, url, timeout=silence, **request) as response:
-        if response.status_code >= 400:
-            raise RefusedError(response.status_code, asked_wait(response.status_code, response.headers))
-        yield response
+def opened(
+    url: str, silence: float, method: str = "GET", *, redirects: int = 0, **request: Any
+) -> Iterator[httpx.Response]:
+    with new_client() as client:
+        asking = client.build_request(method, url, timeout=silence, **request)
+        # Not httpx's own following, which reads each redirect's body however long it is.
+        for left in range(redirects, -1, -1):
+            with closing(client.send(asking, stream=True)) as response:
+                if response.status_code >= 400:
+                    raise RefusedError(
+                        response.status_code, asked_wait(response.status_code, response.headers)
+                    )
+                if not (left and response.next_request):
+                    yield response
+                    return
+                asking = response.next_request
 
 
 def asked_wait(status: int, headers: Any) -> float:

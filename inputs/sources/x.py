@@ -18,7 +18,7 @@ _TAG = "claimstream"  # of our rules; others' are left alone
 _TERMS_CHARS = 440  # a rule may have 1,024: keywords, accounts and languages
 _USER_PRICE = 2  # in posts; every other kind that a stream includes costs as much as a post
 _FIELDS = {
-    "tweet.fields": "created_at,lang,author_id,note_tweet,referenced_tweets",
+    "tweet.fields": "created_at,lang,author_id,note_tweet,referenced_tweets,entities",
     "expansions": "author_id,referenced_tweets.id",
 }
 
