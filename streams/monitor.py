@@ -2,19 +2,26 @@
 
 import datetime as dt
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from ..agents.quantities import Quantities
 from ..agents.verify import TEXT, Verify
-from ..schemas import BadRecordError, Claim, DeadLetter, Post, Verdict
+from ..files import parse_date
+from ..schemas import BadRecordError, Claim, DeadLetter, Evidence, Label, Post, Verdict
 from ..schemas.base import describe, digest
 from ..schemas.claims import claim_id
+from ..store.search import Search
 from .funnel import Funnel
 from .resources import Resources
 from .settings import load_settings
@@ -27,11 +34,23 @@ MAX_CHECK_CHARS = 2_000
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class EvidenceAdded:
+    """The counts are of documents, fact-checks and series."""
+
+    collection: str
+    added: int
+    replaced: int
+    unchanged: int
+    rejected: tuple[str, ...]  # the place and the cause of each, up to a thousand
+
+
 class Monitor:
     """Checks claims against the evidence of one home. Models load on first use.
 
     `settings` are those of `claimstream.toml`, and win over it and the environment. Use a monitor from
-    one thread at a time. Only `check`, `watch` and `close` are promised to stay as they are.
+    one thread at a time. Only `check`, `watch`, `add_evidence`, `search` and `close` are promised to stay
+    as they are.
     """
 
     def __init__(self, home: str | PathLike[str] | None = None, **settings: Any) -> None:
@@ -93,6 +112,60 @@ class Monitor:
                 yield event
             elif isinstance(event, DeadLetter):
                 log.warning("Dead letter, %r: %r", event.where, event.cause)
+
+    def add_evidence(
+        self,
+        evidence: str | PathLike[str] | Iterable[Evidence | Mapping[str, Any]],
+        *,
+        collection: str | None = None,
+    ) -> EvidenceAdded:
+        """Index a file, a folder or a ZIP; or records, each an `Evidence` or a dictionary like a file's row.
+
+        What cannot be read is in the result's `rejected`, and the rest is added. Adding twice adds nothing.
+        Recent stored claims that the new evidence bears on are checked again before this returns.
+        """
+        from ..evidence.adding import add_path
+        from .upkeep.rechecking import Rechecking
+
+        if isinstance(evidence, Mapping | Evidence):
+            raise TypeError("add_evidence takes a path or an iterable: put a single record in a list")
+        with ExitStack() as scratch:
+            if isinstance(evidence, str | PathLike):
+                path, prefix = Path(evidence), ""
+            else:  # as a file, so that records are read exactly as a file's rows are
+                path = Path(scratch.enter_context(TemporaryDirectory()), "records.jsonl")
+                collection, prefix = collection or "python", f"{path}:"
+                with path.open("wb") as file:
+                    records = (each if isinstance(each, Evidence) else dict(each) for each in evidence)
+                    file.writelines(
+                        to_json(each, exclude_none=True, fallback=str) + b"\n" for each in records
+                    )
+            tally = add_path(self.resources, path, name=collection)
+        if tally.added or tally.replaced:
+            deque(Rechecking(self.resources).run(), maxlen=0)
+        rejected = tuple(
+            f"{each.where.replace(prefix, 'record ') if prefix else each.where}: {each.cause}"
+            for each in tally.problems
+            if each.rejected
+        )
+        return EvidenceAdded(tally.collection, tally.added, tally.replaced, tally.unchanged, rejected)
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        verdict: Label | None = None,
+        speaker: str | None = None,
+        recording: str | None = None,
+        since: dt.date | str | None = None,
+        limit: int = 50,
+    ) -> list[Verdict]:
+        """The stored claims that have every word of `text` and meet every condition, newest first."""
+        if verdict is not None and verdict not in get_args(Label):
+            raise BadRecordError(f"A verdict is one of {', '.join(get_args(Label))}.")
+        labels = [verdict] if verdict else []
+        search = Search(text, labels, speaker=speaker, recording=recording, since=parse_date(since))
+        return self.resources.store.search(search, "newest", limit)
 
     def events(self, items: Iterable[Post | DeadLetter | None]) -> Iterator["Event"]:
         return self.runner.run(items)

@@ -1,5 +1,6 @@
 """What users script against, as one line for each name, so that two releases compare as sets."""
 
+import dataclasses
 import inspect
 import tempfile
 
@@ -8,6 +9,7 @@ import typer
 from claimstream import schemas
 from claimstream.cli.main import app
 from claimstream.streams import Monitor
+from claimstream.streams.monitor import EvidenceAdded
 from claimstream.streams.settings import Settings
 from claimstream.streams.topology import TOPOLOGY
 from tests.desk.serving import serving
@@ -37,9 +39,10 @@ def _commands(command, path):
 
 
 def _calls():
-    for name in ("__init__", "check", "watch", "close"):
+    for name in ("__init__", "check", "watch", "add_evidence", "search", "close"):
         for parameter in inspect.signature(getattr(Monitor, name)).parameters:
             yield f"python Monitor.{name}({parameter})"
+    yield from (f"python EvidenceAdded.{field.name}" for field in dataclasses.fields(EvidenceAdded))
 
 
 def _records():
