@@ -13,6 +13,8 @@ from .people.callers import Caller, identify
 MAX_BODY_BYTES = 64_000
 MAX_ADDRESS_BYTES = 8_000
 
+# These read their own bodies, of any type, once the role is known: see uploads.py
+_UPLOADS = {("POST", f"/api/{path}") for path in ("posts", "posts/preview", "evidence")}
 _POLICY = (
     "default-src 'none'",
     *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "connect")),
@@ -54,7 +56,8 @@ class Guards:
             if is_api:
                 caller = await run_in_threadpool(self._caller, scope, headers)
                 scope["state"] = {**scope.get("state", {}), "caller": caller}
-                receive = await _whole_body(headers, receive)
+                if (scope["method"], scope["path"]) not in _UPLOADS:
+                    receive = await _whole_body(headers, receive)
         except (DeskError, BadRecordError, SetupError, UnavailableError) as refusal:
             await explained(refusal).response()(scope, receive, send_with_headers)
         else:

@@ -9,6 +9,9 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
+from ..services.intake.cascade import Cascade
+from ..services.intake.imports import Imports
+from ..services.intake.watches import Watches
 from ..store.base import Store
 from ..store.narratives import Narratives
 from ..streams.monitor import Monitor
@@ -36,6 +39,9 @@ class DeskState:
         self._monitor = monitor
         self._model_thread = ThreadPoolExecutor(1, "desk-models")
         self._waiting = 0
+        cascade = Cascade(monitor, self._model_thread)
+        self.imports = Imports(self.resources, cascade)
+        self.watches = Watches(self.resources, cascade)
 
     @property
     def store(self) -> Store:
@@ -63,8 +69,14 @@ class DeskState:
 
     @contextmanager
     def kept_up(self) -> Iterator[None]:
-        """Delivers alerts, checks claims again and expires old records, and at the end closes everything."""
-        with self.resources, self._model_thread, running(self._monitor.resources, self._model_thread):
+        """Runs the upkeep, the imports and the watches, and at the end closes everything."""
+        with (
+            self.resources,
+            self._model_thread,
+            running(self._monitor.resources, self._model_thread),
+            self.imports.running(),
+            self.watches.running(),
+        ):
             yield
         if self.backlog:
             self.backlog.close()

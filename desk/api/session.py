@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ...evidence.settings import listed
 from ...schemas import Label
 from ...schemas.verdicts import Role
 from ...services.audit import Via, record_action
@@ -36,6 +37,7 @@ class Me(BaseModel):
     via: Via
     sign_off: bool = Field(description="Whether a reviewer's rulings wait for an editor")
     ratings: dict[str, Label] = Field(description="The desk's own rating words")
+    look_further: list[str] = Field(description="The services that a claim's words may be sent to")
 
 
 def _session(desk: DeskState, account: Account) -> Session:
@@ -68,6 +70,7 @@ def get_me(desk: Desk, who: Reviewer) -> Me:
         name=who.name,
         role=who.caller.role,
         via=who.caller.via,
+        look_further=listed(desk.settings.look_further),
         sign_off=desk.settings.desk_sign_off,
         ratings=desk.settings.desk_ratings,
     )

@@ -86,9 +86,13 @@ def test_every_route_needs_a_session_and_only_these_changes_are_a_reviewers(desk
     allowed = {path for method, path in routes if method != "GET" and status(method, path, reviewer) != 403}
     assert allowed == {
         "/api/check",
+        "/api/claims/{claim_id}/look-further",
         "/api/claims/{claim_id}/review",
         "/api/claims/{claim_id}/triage",
+        "/api/imports/{import_id}/stop",
         "/api/me/password",
+        "/api/posts",
+        "/api/posts/preview",
         "/api/subscriptions/preview",
         "/api/tokens",
         "/api/tokens/{token_id}",

@@ -4,6 +4,7 @@ import { get, query, reload, send } from "./api.js";
 import { claimPath, isDismissed, isMine, mayRule } from "./claims.js";
 import { h, toast } from "./dom.js";
 import { dialog, field, options } from "./forms.js";
+import { lookFurther } from "./look-further.js";
 import { may, me, signature } from "./reviewer.js";
 import { confirm, correct } from "./ruling-dialog.js";
 import { counted } from "./words.js";
@@ -116,6 +117,7 @@ export function actionsOn(current, afterwards) {
     u: bound(undo),
     c: bound(ifAllowed(confirm)),
     e: bound(correct),
+    l: bound(lookFurther),
     s: bound(signOff),
     w: bound(ifAllowed(withdraw)),
   };

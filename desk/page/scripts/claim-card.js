@@ -4,6 +4,7 @@ import { get, query } from "./api.js";
 import { chart } from "./chart.js";
 import { isDismissed, isMine, mayRule } from "./claims.js";
 import { dotted, fill, h, hostOf, outsideLink } from "./dom.js";
+import { mayLookFurther } from "./look-further.js";
 import { redrawn } from "./redraw.js";
 import { may, me, reviewer } from "./reviewer.js";
 import {
@@ -93,6 +94,7 @@ function buttons(claim, actions) {
     !review && [
       button("t", isMine(claim) ? "Release" : "Take"),
       me.name && may("editor") && button("a", "Assign"),
+      mayLookFurther(claim) && button("l", "Look further"),
       button("d", isDismissed(claim) ? "Restore" : "Dismiss"),
     ],
   );

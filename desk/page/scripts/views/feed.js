@@ -3,6 +3,7 @@ import { claimTags } from "../claim-card.js";
 import { dotted, empty, h } from "../dom.js";
 import { feedHeader } from "../feed-header.js";
 import { feedFiltersOf, filtersOf } from "../filters.js";
+import { firstSteps } from "../first-steps.js";
 import { redrawn } from "../redraw.js";
 import { PARTS, ago, badge, clock, counted, highlighted, isRising } from "../words.js";
 import { workbench } from "../workbench.js";
@@ -33,23 +34,6 @@ function row(claim) {
     ),
   ];
 }
-
-const commands = (...lines) => h("pre", lines.join("\n"));
-
-const firstSteps = () =>
-  empty(
-    "No claims yet",
-    h(
-      "p.soft",
-      "The desk shows what the monitor stores. Add evidence, and watch a file or a live source, with the same home folder as this desk:",
-    ),
-    commands("claimstream evidence add factchecks.csv", "claimstream watch posts.jsonl debate.vtt"),
-    h(
-      "p.soft",
-      "Claims appear here as they are flagged. To look around first, run the demo and serve the home that it names:",
-    ),
-    commands("claimstream demo", "claimstream serve --home DEMO_HOME"),
-  );
 
 const NONE = { mine: "You have no claims to work on", "awaiting-sign-off": "No ruling awaits sign-off" };
 

@@ -1,7 +1,8 @@
 import { get } from "../api.js";
-import { triageTag } from "../claim-card.js";
-import { dotted, empty, h, page } from "../dom.js";
+import { claimTags } from "../claim-card.js";
+import { dotted, empty, fill, h, page } from "../dom.js";
 import { redrawn } from "../redraw.js";
+import { speechReport } from "../speech-report.js";
 import { badge, clock, counted, highlighted, total } from "../words.js";
 import { workbench } from "../workbench.js";
 
@@ -14,16 +15,22 @@ function turn(claim, above) {
       claim.previous &&
       h("p.said.before", { dir: "auto" }, "… ", claim.previous),
     h("span.meta", claim.offset != null && clock(claim.offset)),
-    h(".line", claim.speaker && h("b", claim.speaker), badge(claim.verdict, claim.review), triageTag(claim)),
+    h(".line", claim.speaker && h("b", claim.speaker), badge(claim.verdict, claim.review), claimTags(claim)),
     h("p.said", { dir: "auto" }, highlighted(claim)),
   ];
 }
 
-function transcript(recording, params) {
+function claimByClaim(recording, params) {
   const place = `transcripts/${encodeURIComponent(recording)}`;
   const summary = h(".stack");
-  const header = h("header", h("h1", recording), summary);
-  const search = (chosen) => ({ recording, speaker: chosen.get("speaker"), order: "spoken", limit: MOST });
+  const header = h("header", h("h1", recording), h("a", { href: `#/${place}` }, "← The report"), summary);
+  const search = (chosen) => ({
+    recording,
+    speaker: chosen.get("speaker"),
+    verdict: chosen.getAll("verdict"),
+    order: "spoken",
+    limit: MOST,
+  });
   const nothing = async () => empty("No claims", h("a", { href: "#/transcripts" }, "See all transcripts"));
   const bench = workbench({ place, params, header, search, row: turn, rowClass: ".turn", nothing });
 
@@ -32,7 +39,7 @@ function transcript(recording, params) {
       h(
         "a.button.chip",
         {
-          href: `#/${place}?${new URLSearchParams(name ? { speaker: name } : {})}`,
+          href: `#/${place}?${new URLSearchParams({ view: "spoken", ...(name && { speaker: name }) })}`,
           "aria-current": name === chosen && "true",
           "data-key": words,
         },
@@ -59,6 +66,25 @@ function transcript(recording, params) {
   return { ...bench, refresh, update: (next) => bench.update((params = next)) };
 }
 
+/** The report or, while the address names a claim or asks for it, the claims one by one. */
+function transcript(recording, params) {
+  const [element, keys] = [h(".either"), {}];
+  let kind, view;
+
+  function update(next) {
+    const wanted = next.has("claim") || next.has("view") ? claimByClaim : speechReport;
+    if (wanted === kind) return view.update(next);
+    [kind, view] = [wanted, wanted(recording, next)];
+    for (const key of Object.keys(keys)) delete keys[key];
+    Object.assign(keys, view.keys);
+    fill(element, view.element).parentElement?.scrollTo(0, 0);
+    return true;
+  }
+
+  update(params);
+  return { element, keys, update, refresh: () => view.refresh() };
+}
+
 function shelf() {
   const results = h("div");
   const row = ([name, count]) =>
@@ -76,13 +102,15 @@ function shelf() {
       ? h("ol.rows.card", found.map(row))
       : empty(
           "No transcripts yet",
-          h("p.soft", "Watch captions or a transcript, even while the file grows:"),
+          h("p.soft", "Paste or upload a speech, a debate or its captions."),
+          h("p", h("a.button.next", { href: "#/add" }, "Add a transcript")),
+          h("p.soft", "Or follow live captions from a terminal, while their file grows:"),
           h("pre", "claimstream watch --follow debate.vtt"),
         );
   return {
     element: page(
       "Transcripts",
-      "The claims of a debate or a hearing, in the order that they were spoken.",
+      "A report of each speech, debate or hearing: what is worth checking, and all that was said.",
       results,
     ),
     refresh: async () =>
