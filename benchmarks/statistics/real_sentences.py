@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import json
+import random
 import re
 import time
 import zlib
@@ -66,8 +67,11 @@ def main() -> None:
     parser.add_argument("source", choices=["politifact", "web"])
     parser.add_argument("--part", choices=["train", "dev"], default="dev")
     parser.add_argument("--show", action="store_true", help="list each verdict that differs from its label")
+    parser.add_argument("--sample", type=int, help="so many of them, drawn with a fixed seed")
     options = parser.parse_args()
     rows = list({"politifact": politifact, "web": web}[options.source](options.data, options.part))
+    if options.sample:
+        rows = random.Random(0).sample(rows, min(options.sample, len(rows)))
     with resources_with([options.data / "verify/statistics", options.data / "pairs/world_bank"]) as resources:
         start = time.process_time()
         findings = Statistics(resources).decide([case_of(row, None) for row in rows])

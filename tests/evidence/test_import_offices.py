@@ -215,3 +215,13 @@ def test_a_sheet_is_cited_and_its_title_gives_the_place(tmp_path):
     series = read(tmp_path / "births.xlsx", xlsx({"Table 1": rows})).only
     assert series.figures == {"England and Wales": {"2022": 6, "2023": 5}}
     assert cited(series.heading, "").location == "births.xlsx, sheet Table 1"
+
+
+def test_an_export_that_a_spreadsheet_has_saved_again(tmp_path):
+    linear = TABLES / "eurostat-linear.csv"
+    turned = "\n".join(",".join(line.split(",")[::-1]) for line in linear.read_text().splitlines())
+    assert (
+        read(tmp_path / "a.csv", turned.replace("13.0", "１３．０")).only.figures == read(linear).only.figures
+    )
+    with_points = (TABLES / "bls.csv").read_text().replace(",2023,", ",2023.0,")
+    assert read(tmp_path / "b.csv", with_points).only.figures == read(TABLES / "bls.csv").only.figures

@@ -13,7 +13,7 @@ from ...statistics.periods import is_period
 from ...statistics.places import known_places, place_key
 from .numbers import is_figure, is_missing
 from .offices import is_office_header
-from .source import Top
+from .source import HALF_WIDTH, Top
 from .titles import without_notes
 
 _PLACES = """country|entity|place|location|area|ref_area|geo|geography|geopolitical_entity_reporting|state
@@ -84,7 +84,9 @@ def find_top(head: Sequence[Line]) -> Top | None:
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
-    cells = [" ".join(cell.split()) for cell in split_row(text[:100_000], delimiter) or ()]
+    cells = [
+        " ".join(cell.translate(HALF_WIDTH).split()) for cell in split_row(text[:100_000], delimiter) or ()
+    ]
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -11,6 +11,8 @@ from ...statistics.series import Series
 from ..rows import Caveat
 
 MAX_SERIES = 2_000
+# Not NFKC, which would make a digit of the footnote mark in "12.5¹".
+HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 Figures = dict[str, dict[str, float]]  # by place, then by period
 Found = Iterator[tuple[int | None, Series | Caveat | BadRecordError]]

@@ -1,5 +1,6 @@
 """A table of figures, long or wide, as series."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -26,7 +27,7 @@ from .numbers import has_decimal_commas, is_figure, is_missing, read_figure, sym
 from .offices import office_figures
 from .offices.figures import forecasts_left_out, series_of
 from .publishers import Label, describe
-from .source import Found, Gathered, Origin, Table, TooManySeriesError, Top
+from .source import HALF_WIDTH, Found, Gathered, Origin, Table, TooManySeriesError, Top
 from .titles import FORECAST
 
 MAX_CELLS = 5_000_000
@@ -60,7 +61,9 @@ def table_series(lines: Lines, top: Top, origin: Origin) -> Found:
         if isinstance(row, Fault):
             faults.append((row.line, BadRecordError(row.cause)))
         elif row is not None and any((cells := list(row.cells.values()))[1:]):
-            table.rows.append((row.line, cells))
+            table.rows.append(
+                (row.line, cells if row.text.isascii() else [c.translate(HALF_WIDTH) for c in cells])
+            )
         elif row is not None:
             table.footnotes.append(row.text.strip('" \t,;')[:300])
         if (len(table.rows) + len(table.footnotes) + len(faults)) * len(top.headings) > MAX_CELLS:
@@ -145,7 +148,9 @@ class _Reader:
                     self.forecasts += 1
                     continue
                 place = place_key(column.place or cells["place"], cells["code"])
-                place = self._spellings.setdefault(place.casefold().rstrip(".*"), place)
+                place = self._spellings.setdefault(
+                    place.casefold().rstrip(".*"), re.sub(r"(?<=\w\w\w)[.*]$", "", place)
+                )
                 if place == NOWHERE and "place" in self._layout.roles:
                     raise BadRecordError("it names no place")
                 unit = " ".join(filter(None, (cells["unit"] or self._units.get(column.number), scale)))

@@ -49,7 +49,7 @@ def read(table: Table) -> Iterator[Figure]:
         place = place_key(table.origin.place or ("United States" if is_national else area or NOWHERE))
         advice = "" if is_named else f"BLS gives no name for {code}: {_ADVICE}"
         for label, cell in [(row["period"], row["value"])] if row.keys() >= _LONG else row.items():
-            if period := _period(row["year"], label.upper()):
+            if period := _period(row["year"].removesuffix(".0"), label.upper()):
                 yield Figure(line, heading, place, period, _FOOTNOTE.sub("", cell), advice=advice)
 
 

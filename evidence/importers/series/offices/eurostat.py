@@ -14,7 +14,16 @@ from .figures import Figure, codes
 _CODE_AND_LABEL = re.compile(r"([A-Za-z0-9_.-]+): ?(.+)")
 _DATASET = re.compile(r"ESTAT:(\w+)", re.IGNORECASE)
 _FLAGGED = re.compile(r"(.*?)(?: +([a-z]+))?(?: ?@\w+)?")
-_NO_DIMENSIONS = ("dataflow", "last_update", "structure", "structure_id", "structure_name", "action", "freq")
+_NO_DIMENSIONS = (
+    *("time_period", "obs_value", "obs_flag", "obs_status", "conf_status"),
+    "dataflow",
+    "last_update",
+    "structure",
+    "structure_id",
+    "structure_name",
+    "action",
+    "freq",
+)
 _ADVICE = (
     "Eurostat's codes do not say what “{}” measures, so no claim can use it: download it as SDMX-CSV 2.0 "
     "with labels, or put its name and unit on a line above the header, such as 'Unemployment rate (%)'"
@@ -60,7 +69,7 @@ def _sdmx_csv(table: Table) -> Iterator[Figure]:
     # In version 2.0, each column of codes may be followed by one of labels.
     has_labels = "structure_name" in names
     first = names.index("structure_name") + 1 + ("action" in names) if has_labels else 0
-    columns = range(first, names.index("time_period"), 1 + has_labels)
+    columns = range(first, names.index("time_period"), 2) if has_labels else range(len(names))
     for line, cells in table.rows:
         row = dict(reversed(list(zip(names, cells, strict=True))))
         labelled = {
@@ -119,8 +128,8 @@ def _dataset_in(file_name: str) -> str:
 
 
 def _place(code: str, label: str = "") -> str:
-    if code in codes("eurostat")["geo"]:
-        return str(codes("eurostat")["geo"][code])
+    if known := codes("eurostat")["geo"].get((code or label).upper().rstrip(".")):
+        return str(known)
     groups = {
         "European Union - 27 countries (from 2020)": "EUU",
         "Germany (until 1990 former territory of the FRG)": "DEU",
