@@ -124,6 +124,8 @@ def test_another_measure_place_or_time_decides_nothing(method, wording):
         "Spain's GDP was €1 trillion in 2023.",
         "Spain has 3 million people out of work.",
         "Spain has 3 million people.",
+        "According to the 1960 census, the population of Spain is 30 million.",
+        "The population of Spain is 30 million (1960 est.).",
         "Spain's unemployment was 12% in 2023 and wages rose 90%.",
         "Spain's unemployment rose to 12% in 2023.",
         "US unemployment was 9%, and it's 3.5% today.",

@@ -111,6 +111,9 @@ def unsaid_time(said: Sequence[Item], statement: Statement, context: Context) ->
         has_base = any(item.text == "since" for item in said)
         return Times(at=NOW, is_unplaced=is_anchored or bool(dated)), not has_base
     is_doubtful = context.is_time_doubtful and not is_present(said)
+    # "According to the 1992 census, the population is" speaks of 1992.
+    is_doubtful |= any(not clause[0].has("ANCHOR") for clause in dated)
+    is_doubtful |= any(item.text == "census" for clause in statement.asides for item in clause)
     return Times(at=NOW), is_doubtful or _may_be_of_any_time(said, context.measure, is_anchored)
 
 
