@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
-from ....evidence.statistics.series import Heading
+from ....evidence.statistics.series import FRED, OWID, WORLD_BANK, Heading
 from ...dependencies import Dependencies
 from .matching import SeriesMatcher
 from .measures import Figures, Measure, derived
@@ -20,6 +20,7 @@ class Catalogue:
         self._store = dependencies.index.series
         self._names = [(heading, name) for heading in self.headings for name in names_of(heading)]
         self._load = lru_cache(_LOADED_SERIES)(self._read)
+        self.is_of_countries_only = all(each.publisher in (WORLD_BANK, OWID, FRED) for each in self.headings)
         self.matcher = SeriesMatcher(self._names, dependencies)
 
     def may_speak_to(self, text: str) -> bool:

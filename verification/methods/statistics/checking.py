@@ -28,7 +28,7 @@ from .parsing.paraphrases import with_lifespan
 from .parsing.parts import Scope, parts_of
 from .parsing.propositions import propositions_of
 from .parsing.qualifiers import is_unexplained
-from .parsing.tagging import items_of
+from .parsing.tagging import items_of, names_a_country
 from .parsing.times import NOW
 
 MAX_CLAIM_CHARS = 600
@@ -64,9 +64,12 @@ class _Attempt(NamedTuple):
 
 
 def check_claim(claim: Claim, catalogue: Catalogue) -> ClaimChecks:
-    if len(claim.text) > MAX_CLAIM_CHARS or not catalogue.may_speak_to(claim.text):
+    if len(claim.text) > MAX_CLAIM_CHARS or not catalogue.headings:
         return ClaimChecks([], [], [])
     dated = with_dates_of_office(claim)
+    is_placed = not catalogue.is_of_countries_only or dated.claim.place or names_a_country(claim.text)
+    if not is_placed or not catalogue.may_speak_to(claim.text):
+        return ClaimChecks([], [], [])
     attempts: list[_Attempt] = []
     rivals: list[Heading] = []
     for measures in catalogue.named_in(dated.claim.text):

@@ -76,7 +76,10 @@ class SeriesMatcher:
 
     def nearest(self, clause: Clause, bases: set[str]) -> list[Match]:
         """The names nearest to any phrase of the clause, best first. `bases` are those that it may state."""
-        phrases = {_written(words): words for words in _phrases(clause)}
+        # A phrase that leaves out more than one of these could not be all that the clause is about.
+        nominal = {item.at for item in clause if _is_nominal(item)}
+        whole = (words for words in _phrases(clause) if len(nominal - {item.at for item in words}) < 2)
+        phrases = {_written(words): words for words in whole}
         if not phrases:
             return []
         texts = list(phrases)

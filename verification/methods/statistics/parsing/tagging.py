@@ -43,6 +43,12 @@ def words_of(text: str) -> list[Item]:
     return items
 
 
+def names_a_country(text: str) -> bool:
+    """Or a group of them."""
+    tokens = tokens_of(text)
+    return any(place_spellings().starting(tokens, at) for at in range(len(tokens)))
+
+
 def may_state_a_figure(text: str) -> bool:
     """Or a change, a comparison or a record."""
     if any(item.has("THAN", *PREDICATES) for item in words_of(text)):
