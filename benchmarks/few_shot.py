@@ -29,6 +29,7 @@ LABELS = ("supported", "refuted", "unverified")
 # Claims for each label, from train and from dev. Binary FEVER sets the first against the other two.
 SIZES = {"fever": ((100, 100, 100), (300, 150, 150)), "scifact": ((50, 50, 50), (37, 37, 37))}
 PAIR_READER = "the entailment model"
+PAPERS_ENCODERS = ("google-bert/bert-base-uncased", "sentence-transformers/bert-base-nli-mean-tokens")
 
 Sample = tuple[np.ndarray, list[str]]
 
@@ -41,6 +42,15 @@ def pairs(data: Path, name: str, part: str) -> list[tuple[str, str, str]]:
         (_evidence(row), row["text"], label)
         for label, size in zip(LABELS, SIZES[name][part == "dev"], strict=True)
         for row in [row for row in claims if row["label"] == label][:size]
+    ]
+
+
+def with_random_evidence(triples: Sequence[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """FEVER gives an unverified claim no evidence. Here it gets another claim's, not the most alike."""
+    draw = random.Random(0)
+    return [
+        (draw.choice(triples)[0] if label == "unverified" else evidence, claim, label)
+        for evidence, claim, label in triples
     ]
 
 
@@ -71,16 +81,16 @@ def model(name: str) -> Callable[[Sequence[Any]], np.ndarray]:
 
 
 def encoded(name: str, texts: Sequence[Any], work: Path) -> np.ndarray:
-    distinct = sorted(set(texts), key=lambda text: (len(str(text)), text))
-    vectors = {}
-    for start in range(0, len(distinct), 24):
-        batch = distinct[start : start + 24]
-        kept = work / f"{hashlib.sha256(repr((name, batch)).encode()).hexdigest()[:20]}.npy"
-        if not kept.exists():
-            np.save(work / "partial.npy", model(name)(batch))
-            (work / "partial.npy").rename(kept)
-        vectors.update(zip(batch, np.load(kept), strict=True))
-    return np.stack([vectors[text] for text in texts])
+    def file_of(text: Any) -> Path:
+        return work / f"{hashlib.sha256(repr((name, text)).encode()).hexdigest()[:20]}.npy"
+
+    missing = sorted({text for text in texts if not file_of(text).exists()}, key=lambda text: len(str(text)))
+    for start in range(0, len(missing), 24):
+        batch = missing[start : start + 24]
+        for text, vector in zip(batch, model(name)(batch), strict=True):
+            np.save(work / "partial.npy", vector)
+            (work / "partial.npy").rename(file_of(text))
+    return np.stack([np.load(file_of(text)) for text in texts])
 
 
 def sample(name: str, signed: bool, triples: Sequence[tuple[str, str, str]], work: Path) -> Sample:
@@ -122,19 +132,25 @@ def main() -> None:
     parser.add_argument(
         "--encoders",
         nargs="*",
-        default=["google-bert/bert-base-uncased"],
-        help="from Hugging Face; the paper's other is sentence-transformers/bert-base-nli-mean-tokens",
+        default=[PAIR_READER, Encoder.name, *PAPERS_ENCODERS],
+        help="from Hugging Face",
     )
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     texts = {(name, part): pairs(arguments.data, name, part) for name in SIZES for part in ("train", "dev")}
     print(f"| Vectors | Task | {' | '.join(f'{shots} shots' for shots in SHOTS)} |")
-    for name in (PAIR_READER, Encoder.name, *arguments.encoders):
+    for name in arguments.encoders:
         for signed in (False,) if name == PAIR_READER else (False, True):
             fever, fever_dev, scifact, scifact_dev = (
                 sample(name, signed, triples, arguments.work) for triples in texts.values()
             )
+            drawn, drawn_dev = (
+                sample(name, signed, with_random_evidence(texts["fever", part]), arguments.work)
+                for part in ("train", "dev")
+            )
             tasks = {
+                "FEVER, binary, random evidence": (binary(drawn), binary(drawn_dev)),
+                "FEVER, random evidence": (drawn, balanced(drawn_dev)),
                 "FEVER, binary": (binary(fever), binary(fever_dev)),
                 "FEVER": (fever, balanced(fever_dev)),
                 "SciFact": (scifact, scifact_dev),

@@ -49,7 +49,7 @@ def own_evidence(example: Example) -> list[Evidence] | None:
         return None
     passages = []
     for number, item in enumerate(brought if isinstance(brought, list) else [brought], 1):
-        fields = item if isinstance(item, dict) else {"text": item}
+        fields = item if isinstance(item, dict) else {"text": item, "title": example.fields.get("title")}
         known = {name: value for name, value in fields.items() if value is not None}
         try:
             passages.append(Evidence.model_validate(known | {"id": as_id(fields.get("id")) or str(number)}))

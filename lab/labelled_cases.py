@@ -28,6 +28,7 @@ SETS: dict[str, dict[Part, int]] = {
     "feverous": {"fit": 250, "report": 300},
     "averitec": {"fit": 128, "report": 128},
 }
+_POOLED = ("check_covid",)  # it has no corpus, so all its claims' evidence makes one
 _FOLDS = 8
 _BATCH = 50
 
@@ -84,7 +85,8 @@ def batches(folder: Path, part: Part, most: int, resources: Resources) -> Iterat
     add_evidence(resources.index, resources.encoder, documents, folder.name)
     yield from _cut("retrieved", rows)
     for fold in range(_FOLDS):  # few articles are out at a time, so the index stays full of near misses
-        chosen = [row for row in rows if int(digest(row["evidence"][0]["title"]), 16) % _FOLDS == fold]
+        titled = [row for row in rows if isinstance(row["evidence"], list)]
+        chosen = [row for row in titled if int(digest(row["evidence"][0]["title"]), 16) % _FOLDS == fold]
         titles = {passage["title"] for row in chosen for passage in row["evidence"]}
         entries = resources.index.with_ids([each.id for each in documents if each.title in titles])
         resources.index.remove([entry.key for entry in entries])
@@ -104,6 +106,9 @@ def _part(folder: Path, part: Part) -> list[Row]:
 
 def _corpus(folder: Path) -> list[Evidence]:
     """Of SciFact's abstracts, only those that a claim cites: the others would take longest to index."""
+    if folder.name in _POOLED:
+        rows = _rows(folder / "train.jsonl.gz") + _rows(folder / "dev.jsonl.gz")
+        return [Evidence(id=digest(text), text=text) for text in dict.fromkeys(r["evidence"] for r in rows)]
     if not (file := folder / "corpus.jsonl.gz").exists():
         return []
     documents = [found for found in read_evidence(file) if isinstance(found, Evidence)]

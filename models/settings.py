@@ -19,6 +19,8 @@ class ModelSettings(BaseModel):
     reranker: str = Field("default", min_length=1)
     entailment: str = Field("default", min_length=1)
 
+    judge: str = "default"  # or the folder of an adapter of the default entailment model
+
     # Unset, each model brings its own
     gate_threshold: float | None = Field(None, ge=0, le=1)
     checkworthy_threshold: float | None = Field(None, ge=0, le=1)

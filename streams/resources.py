@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..evidence.retrieval import Retriever
     from ..models.encoder import Encoder
     from ..models.entailment import EntailmentModel
+    from ..models.judge import Judge
     from ..models.reranker import Reranker
     from ..store.backends.server import Connection
     from ..store.base import Store
@@ -151,6 +152,16 @@ class Resources:
         from ..models.entailment import EntailmentModel
 
         return EntailmentModel(self.threads, self.device, self.settings.entailment)
+
+    @cached_property
+    def judge(self) -> "Judge":
+        from ..models.by_name import full_name
+        from ..models.judge import EntailmentJudge, TrainedJudge
+        from ..models.pretrained import ENTAILMENT
+
+        if full_name(self.settings.entailment, ENTAILMENT) != ENTAILMENT.source.name:
+            return EntailmentJudge(self.entailment)
+        return TrainedJudge(self.threads, self.device, self.settings.judge)
 
     def cut(self, task: Literal["gate", "checkworthy", "subjectivity"]) -> "Cut":
         from ..agents.filtering import Cut

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ..evidence.retrieval import Retriever
     from ..models.encoder import Encoder
     from ..models.entailment import EntailmentModel
+    from ..models.judge import Judge
     from ..models.reranker import Reranker
     from ..store.repositories import RecordKind, Repository, T
     from .settings import VerificationSettings
@@ -33,6 +34,8 @@ class Dependencies(Protocol):
     def reranker(self) -> "Reranker": ...
     @property
     def entailment(self) -> "EntailmentModel": ...
+    @property
+    def judge(self) -> "Judge": ...
     @property
     def statement_reader(self) -> "StatementReader": ...
     def repository(self, kind: "RecordKind[T]") -> "Repository[T]": ...

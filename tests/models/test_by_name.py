@@ -43,7 +43,9 @@ def test_a_reranker_gives_the_same_logits_by_name_and_from_a_folder(tmp_path):
 
 
 def test_an_entailment_model_s_labels_are_read_from_it(tmp_path):
-    model = Resources(Settings(home=tmp_path, entailment=ENTAILMENT)).entailment
+    resources = Resources(Settings(home=tmp_path, entailment=ENTAILMENT))
+    model = resources.entailment
+    assert resources.judge.chances([("A man is asleep.", "The man is awake.")])[0].refuted > 0.9
     same, opposite = model.infer(
         [("A man is asleep.", text) for text in ("A man sleeps.", "The man is awake.")]
     )

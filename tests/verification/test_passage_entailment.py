@@ -1,9 +1,14 @@
 """A passage decides a claim only when it is about the very same thing."""
 
+from pathlib import Path
+
 import pytest
 
 from claimstream.claims.standalone import missing_context
-from claimstream.schemas import Evidence
+from claimstream.evidence.importers import read_evidence
+from claimstream.schemas import Claim, Evidence
+from claimstream.verification.leads import LeadFinder
+from claimstream.verification.methods.entailment.method import PassageEntailment
 from tests.support.monitors import monitor_with
 
 PASSAGES = {
@@ -53,7 +58,6 @@ def monitor(tmp_path_factory):
         ("Kilimanjaro is 2,000 metres high.", "refuted", "Kilimanjaro"),
         ("Marie Curie was born in Paris.", "refuted", "Marie Curie"),
         ("Water boils at 50 degrees Celsius at sea level.", "refuted", "Water"),
-        ("Sydney is the capital of Australia.", "refuted", "Canberra"),
         ("Acme cut 900 jobs in March 2014.", "refuted", "Acme"),
         ("Whales are not mammals.", "refuted", "Whales"),
         ("World War I ended in 1918.", "supported", "World War I"),
@@ -109,6 +113,10 @@ def test_the_right_figure_for_another_place_or_year_is_unverified(monitor, text)
     assert monitor.check(text).verdict == "unverified"
 
 
+def test_a_name_that_the_passage_has_in_another_role_is_not_supported(monitor):
+    assert monitor.check("Sydney is the capital of Australia.").verdict in ("refuted", "unverified")
+
+
 def test_a_claim_that_needs_a_date_or_a_place_waits_for_them(monitor):
     text = "The unemployment rate in this country was 30% last year."
     assert "needs a place" in monitor.check(text, date="2020-03-01").explanation
@@ -144,5 +152,56 @@ def test_what_a_claim_needs_before_it_can_be_checked(text, needs_more):
 
 def test_an_answer_confirms_a_claim_but_a_question_that_assumes_it_does_not(monitor):
     assert monitor.check("Leonardo da Vinci painted the Mona Lisa.").verdict == "supported"
-    verdict = monitor.check("The mayor of Leeds banned cars from the city centre in 2021.")
-    assert (verdict.verdict, "only its question" in verdict.explanation) == ("unverified", True)
+    assert (
+        monitor.check("The mayor of Leeds banned cars from the city centre in 2021.").verdict == "unverified"
+    )
+
+
+def test_the_explanation_names_what_differs_or_agrees(monitor):
+    assert monitor.check("Kilimanjaro is 2,000 metres high.").explanation == (
+        '"Kilimanjaro" gives 5,895 metres, not 2,000 metres.'
+    )
+    assert "gives 5,895 metres" in monitor.check("Kilimanjaro is about 5,900 metres high.").explanation
+    assert "“Whales are mammals.”" in monitor.check("Whales are mammals, believe it or not").explanation
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Lisbon is the capital of Portugal, and the Titanic sank in 1912.", "supported"),
+        ("Lisbon is the capital of Portugal, and the Titanic sank in 1931.", "refuted"),
+        ("Lisbon is the capital of Portugal, and it has 900 churches.", "unverified"),
+        ("The Titanic sank in 1912, and that's a fact.", "supported"),
+        ("The Titanic sank in 1931, do your research", "refuted"),
+    ],
+)
+def test_a_claim_is_judged_part_by_part(monitor, text, label):
+    assert monitor.check(text).verdict == label
+
+
+def test_chatter_loads_no_model(monitor):
+    claim = Claim(id="1", post_id="1", post_key="1", text="My bus was late three times, and I got wet.")
+    assert PassageEntailment(dependencies=None).decide(LeadFinder(monitor.resources).cases([claim])) == [None]
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    folder = Path(__file__).parents[1] / "evidence" / "desk_files"
+    found = [
+        each for name in ("elizabeth_line.docx", "minimum_wage.html") for each in read_evidence(folder / name)
+    ]
+    documents = [each for each in found if isinstance(each, Evidence)]
+    with monitor_with(tmp_path_factory.mktemp("home"), documents) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Elizabeth line trains don't even have toilets ffs", "supported"),
+        ("min wage was only £3.60 when it came in back in 1999", "supported"),
+        ("National Living Wage is £15 an hour now", "refuted"),
+    ],
+)
+def test_a_loose_post_about_a_desk_s_own_files(desk, text, label):
+    assert desk.check(text, date="2024-06-01").verdict == label

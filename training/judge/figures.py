@@ -155,6 +155,9 @@ def _claims(facts: Sequence[Fact], places: Sequence[str], random: Random) -> Ite
     said += [(other.written(), "refuted") for other in rivals if abs(other.value / fact.value - 1) > 0.1]
     for value, label in said:
         yield fact.worded(value, random), label
+    if all(other.when == fact.when for other in facts):  # code decides whether the figure is too old
+        for value, label in random.sample(said, 3):
+            yield replace(fact, when="").worded(value, random), label
     for other in _elsewhere(fact, places, random):
         if all(replace(other, value=each.value) != each for each in facts):
             value = other.written(other.value * random.choice((1, random.uniform(0.4, 1.7))))

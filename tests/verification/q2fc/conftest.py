@@ -36,6 +36,7 @@ def judge(dependencies, questioner):
         own = SimpleNamespace(
             settings=load_settings(home=dependencies.settings.home, **settings),
             entailment=dependencies.entailment,
+            judge=dependencies.judge,
             statement_reader=dependencies.statement_reader,
         )
         pairs = [passage.split(": ", 1) for passage in passages]

@@ -1,42 +1,32 @@
-"""Chooses what the entailment model reads: for each of the nearest documents, its sentences on the claim."""
+"""Chooses what the judge reads: for each of the nearest documents, its passages on the claim."""
 
 from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ....claims.standalone import standalone
 from ....claims.statements import words_of
 from ....evidence.retrieval import Hit
 from ....schemas import Claim, Evidence
 from ...dependencies import Dependencies
-from ...finding import Case
-from .excerpts import excerpt, joint_premise, premise
+from .excerpts import coverage, excerpt, joint_premise, premise, shortened
 
 RELEVANT_COSINE = 0.45
-RELEVANT_COVERAGE = 0.4  # the share of the claim's words that a premise has
-MOST_CHARS = 850  # with the claim, about what the model can read
-_LEAST_RELEVANCE = -2.0  # the re-ranker's logit
+RELEVANT_COVERAGE = 0.3  # the share of the claim's words that a document has
+_LEAST_RELEVANCE = -3.0  # the re-ranker's logit
 _DOCUMENTS = 3
 _RIVAL_WITHIN = 2.5  # of the best document's relevance
-_SECOND_VIEW_WITHIN = 1.0
 
 
 class Premise(NamedTuple):
-    """Passages to read together against a claim."""
+    """Passages to read together against a claim, or against a part of it."""
 
     claim: Claim
     hypothesis: str
-    passages: tuple[Evidence, ...]  # cut to their sentences, the most relevant first
+    passages: tuple[Evidence, ...]  # cut to what the judge can read
 
     @property
     def text(self) -> str:
         return joint_premise(self.passages)
-
-
-class _Lead(NamedTuple):
-    relevance: float
-    passage: Evidence
-    hit: Hit
 
 
 def document_of(passage: Evidence) -> Hashable:
@@ -44,62 +34,38 @@ def document_of(passage: Evidence) -> Hashable:
     return (passage.title, passage.url, passage.publisher, passage.date) if passage.title else passage.id
 
 
-def coverage(claim_words: frozenset[str], text: str) -> float:
-    return len(claim_words & words_of(text)) / len(claim_words) if claim_words else 0.0
+def premises_among(claim: Claim, hypothesis: str, brought: Sequence[Evidence]) -> list[Premise]:
+    """Evidence that came with its claim needs no choosing, and is read together."""
+    return [Premise(claim, hypothesis, shortened(brought, hypothesis))] if brought else []
 
 
-def premises_of(cases: Sequence[Case], dependencies: Dependencies) -> list[list[Premise]]:
+def premises_of(
+    claim: Claim, hypothesis: str, hits: Sequence[Hit], dependencies: Dependencies
+) -> list[Premise]:
     """Cheap tests come first, so a claim with no real lead loads no model."""
-    hypotheses = [standalone(case.claim) if case.passages else "" for case in cases]
-    near = [_near(case, hypothesis) for case, hypothesis in zip(cases, hypotheses, strict=True)]
-    pairs = [
-        (text, premise(passage)) for text, each in zip(hypotheses, near, strict=True) for passage, _ in each
-    ]
-    scores = iter(dependencies.reranker.score(pairs) if pairs else ())
+    words = words_of(hypothesis)
+    if not (near := _near(hits, words)):
+        return []
+    scores = dependencies.reranker.score([(hypothesis, premise(excerpt(each, words))) for each in near])
+    least = max(_LEAST_RELEVANCE, max(scores) - _RIVAL_WITHIN)
+    documents: dict[Hashable, list[Evidence]] = {}
+    for score, passage in sorted(zip(scores, near, strict=True), key=lambda pair: -pair[0]):
+        if score >= least or document_of(passage) in documents:
+            documents.setdefault(document_of(passage), []).append(passage)
     return [
-        _premises(case.claim, hypothesis, [_Lead(next(scores), *lead) for lead in each])
-        for case, hypothesis, each in zip(cases, hypotheses, near, strict=True)
+        Premise(claim, hypothesis, shortened(passages, hypothesis))
+        for passages in islice(documents.values(), _DOCUMENTS)
     ]
 
 
-def _near(case: Case, hypothesis: str) -> list[tuple[Evidence, Hit]]:
+def _near(hits: Sequence[Hit], words: frozenset[str]) -> list[Evidence]:
     documents: dict[Hashable, list[Hit]] = {}
-    for hit in case.passages:
+    for hit in hits:
         documents.setdefault(document_of(hit.entry.evidence), []).append(hit)
-    near: list[tuple[Evidence, Hit]] = []
-    for hits in documents.values():
-        if max(hit.cosine for hit in hits) >= RELEVANT_COSINE:
-            words = words_of(hypothesis)
-            passages = [excerpt(hit.entry.evidence, words) for hit in hits]
-            if coverage(words, joint_premise(passages)) >= RELEVANT_COVERAGE:
-                near += zip(passages, hits, strict=True)
+    near: list[Evidence] = []
+    for own in documents.values():
+        passages = [hit.entry.evidence for hit in own]
+        is_close = max(hit.cosine for hit in own) >= RELEVANT_COSINE
+        if is_close and coverage(words, joint_premise(passages)) >= RELEVANT_COVERAGE:
+            near += passages
     return near
-
-
-def _premises(claim: Claim, hypothesis: str, leads: list[_Lead]) -> list[Premise]:
-    documents: dict[Hashable, list[_Lead]] = {}
-    for lead in sorted(leads, key=lambda lead: -lead.relevance):
-        documents.setdefault(document_of(lead.passage), []).append(lead)
-    least = max([_LEAST_RELEVANCE, *(lead.relevance - _RIVAL_WITHIN for lead in leads)])
-    return [
-        Premise(claim, hypothesis, _together(each, words_of(hypothesis)))
-        for each in islice(documents.values(), _DOCUMENTS)
-        if each[0].relevance >= least
-    ]
-
-
-def _together(leads: Sequence[_Lead], words: frozenset[str]) -> tuple[Evidence, ...]:
-    """The best passage of a document, and those of its others that have more of the claim."""
-    best, *others = leads
-    chosen = [best.passage]
-    for lead in others:
-        wanted = words - words_of(joint_premise(chosen))
-        if wanted & words_of(lead.hit.entry.evidence.text):
-            addition = excerpt(lead.hit.entry.evidence, wanted)
-        elif wanted and len(chosen) == 1 and best.relevance - lead.relevance <= _SECOND_VIEW_WITHIN:
-            addition = lead.passage
-        else:
-            continue
-        if len(joint_premise([*chosen, addition])) <= MOST_CHARS:
-            chosen.append(addition)
-    return tuple(chosen)

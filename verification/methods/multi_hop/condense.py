@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from ..entailment.premises import MOST_CHARS
 from .documents import Document, Sentence, cached_words
 
 Weigh = Callable[[frozenset[str]], float]
 """The share of the claim that these words are, with rare ones counting for more."""
 
+_MOST_CHARS = 850  # of a chain, which leaves the judge room for titles
 _OPENING = 0.08  # an article's first sentence says what its subject is
 _LINK = 0.2
 _MOST_A_DOCUMENT = 4
 
 
 def condense(
-    documents: Sequence[Document], claim: str, weigh: Weigh, most_chars: int = MOST_CHARS
+    documents: Sequence[Document], claim: str, weigh: Weigh, most_chars: int = _MOST_CHARS
 ) -> list[list[Sentence]]:
     """Each document's sentences, the most telling first. Every document has at least one."""
     wanted = cached_words(claim).difference(*(cached_words(each.first.title) for each in documents))

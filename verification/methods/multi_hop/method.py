@@ -8,11 +8,11 @@ from ....claims.statements import words_of
 from ....schemas.hops import Hop
 from ...dependencies import Dependencies
 from ...finding import Case, Finding
-from ..entailment.calibration import Calibration
-from ..entailment.excerpts import joint_premise, premise
-from ..entailment.judgements import Judgement, read
-from ..entailment.method import conclude, not_checkable
-from ..entailment.premises import RELEVANT_COSINE, Premise, coverage
+from ..entailment.conclusions import conclude
+from ..entailment.excerpts import coverage, joint_premise, premise
+from ..entailment.judgements import judged
+from ..entailment.method import not_checkable
+from ..entailment.premises import RELEVANT_COSINE, Premise
 from .documents import Document
 from .search import ChainSearch, hops_of
 
@@ -28,16 +28,13 @@ class MultiHop:
         self._dependencies = dependencies
 
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
-        findings = []
-        for readings, chain in self.read(cases):
-            finding = conclude(readings, Calibration.shipped(), self.name)
-            findings.append(finding and replace(finding, workings={"chain": chain}))
-        return findings
-
-    def read(self, cases: Sequence[Case]) -> list[tuple[list[Judgement], tuple[Hop, ...]]]:
         chained = [self._chained(case) for case in cases]
-        readings = read([premises for premises, _ in chained], self._dependencies)
-        return [(each, chain) for each, (_, chain) in zip(readings, chained, strict=True)]
+        judgements = judged([premises for premises, _ in chained], self._dependencies)
+        findings = (conclude(each, self.name) for each in judgements)
+        return [
+            finding and replace(finding, workings={"chain": chain})
+            for finding, (_, chain) in zip(findings, chained, strict=True)
+        ]
 
     def _chained(self, case: Case) -> tuple[list[Premise], tuple[Hop, ...]]:
         if not _has_a_lead(case) or not_checkable(case):

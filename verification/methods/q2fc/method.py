@@ -6,13 +6,12 @@ from ....schemas.questions import Question
 from ...dependencies import Dependencies
 from ...finding import Case, Finding
 from .answers import LIKELY
-from .confidence import Confidence
 from .inquiry import Enquiry, Inquirer, Inquiry
 from .lines import Line
 from .questions import Questioner
 from .weighing import Weight, weigh
 
-_UNSOURCED_CONFIDENCE = 0.5  # no curve is fitted for a model's memory
+_UNSOURCED_CONFIDENCE = 0.5  # a model's memory is not calibrated
 _ANSWERS_TOLD = 3
 
 
@@ -22,17 +21,14 @@ class Q2fc:
     def __init__(self, dependencies: Dependencies, questioner: Questioner | None = None) -> None:
         self._dependencies = dependencies
         self._inquirer = Inquirer(dependencies, questioner or Questioner(dependencies))
-        self._confidence = Confidence.shipped()
 
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
         inquiries = map(self._inquirer.inquire, cases)
         return [self._finding(inquiry) if inquiry else None for inquiry in inquiries]
 
     def _finding(self, inquiry: Inquiry) -> Finding:
-        weights = sorted(
-            weigh(inquiry, self._dependencies.entailment), key=lambda each: -self._confidence.of(each)
-        )
-        decisive = [weight for weight in weights if self._confidence.decides(weight)]
+        weights = sorted(weigh(inquiry, self._dependencies.judge), key=lambda each: -each.confidence)
+        decisive = [weight for weight in weights if weight.decides]
         weighed = [
             each
             for weight in weights
@@ -45,7 +41,7 @@ class Q2fc:
                 "unverified", 0.0, self.name, _why_not(questions, weights), workings={"questions": questions}
             )
         best = min(decisive, key=_is_unsourced)
-        label, confidence, explanation = best.label, self._confidence.of(best), _told(best)
+        label, confidence, explanation = best.label, best.confidence, _told(best)
         if _is_unsourced(best):
             explanation += " That is a language model's answer, with no source."
             confidence = min(confidence, _UNSOURCED_CONFIDENCE)
@@ -71,7 +67,7 @@ def _named(line: Line) -> str:
 
 
 def _question(enquiry: Enquiry, *, is_borne_out: bool) -> Question:
-    """An answer needs the reader's word or entailment's, and one that differs needs entailment's."""
+    """An answer needs the reader's word or the judge's, and one that differs needs the judge's."""
     quantity, found = enquiry.part.quantity.text, enquiry.answer
     if not found or not (is_borne_out or found.chance >= LIKELY):
         return Question(quantity=quantity, question=enquiry.question)

@@ -1,17 +1,16 @@
-"""Entailment has the second word: on the whole claim if its figures agree, on the answer if one differs."""
+"""The judge has the second word: on the whole claim if its figures agree, on the answer if one differs."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ....claims.figures import in_unit_of
 from ....claims.statements import Statement
-from ....models.entailment import EntailmentModel
+from ....models.judge import Judge
 from ....schemas import Evidence, Label, Quantity
-from ...logistic import Features
 from ..entailment.excerpts import joint_premise
-from ..entailment.relevance import against_support
-from .answers import Answer, coverage
+from ..entailment.judgements import LIKELY, THRESHOLDS
+from ..entailment.quantities import against_support
+from .answers import Answer
 from .inquiry import Enquiry, Inquiry
 from .lines import Line
 from .parts import Part
@@ -19,7 +18,6 @@ from .parts import Part
 _MOST_LINES = 5
 _LONGEST_PREMISE = 750  # characters; the model reads 256 tokens, the claim's among them
 _LEAST_COVERAGE = 0.5
-_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -27,40 +25,33 @@ class Weight:
     """The case for one verdict."""
 
     label: Label
-    probability: float  # the entailment model's; confidence never exceeds it
-    features: Features
+    confidence: float
     enquiries: Sequence[Enquiry]
     lines: Sequence[Line]
     obstacle: str | None = None
 
+    @property
+    def decides(self) -> bool:
+        return not self.obstacle and self.confidence >= THRESHOLDS[self.label]
 
-def weigh(inquiry: Inquiry, model: EntailmentModel) -> list[Weight]:
+
+def weigh(inquiry: Inquiry, judge: Judge) -> list[Weight]:
     answered = [(each, each.answer) for each in inquiry.enquiries if each.answer]
     differing = [(each, found) for each, found in answered if found.outcome == "differs"]
-    weights = [w for each, found in differing if not found.obstacle for w in _against(each, found, model)]
+    weights = [w for each, found in differing if not found.obstacle for w in _against(each, found, judge)]
     if any(found.outcome == "agrees" for _, found in answered) and not weights:
-        weights += _in_favour(inquiry, model)
+        weights += _in_favour(inquiry, judge)
     return weights
 
 
-def _against(enquiry: Enquiry, found: Answer, model: EntailmentModel) -> list[Weight]:
+def _against(enquiry: Enquiry, found: Answer, judge: Judge) -> list[Weight]:
     """With the answer put in, the claim must be confirmed, or the figure is of something else."""
     part, text = enquiry.part, found.line.statement.text
-    [corrected] = model.infer([(text, part.with_answer(found.quantity.text))])
-    if corrected.entailment < _LIKELY:
+    [corrected] = judge.chances([(text, part.with_answer(found.quantity.text))])
+    if corrected.supported < LIKELY:
         return []
-    [claimed] = model.infer([(text, _in_unit_of(found.quantity, part))])
-    if claimed.contradiction < _LIKELY:
-        return []
-    features = {
-        "odds": _logit(claimed.contradiction),
-        "odds_corrected": _logit(corrected.entailment),
-        "answer_chance": found.chance,
-        "coverage": coverage(part, found.line),
-    }
-    return [
-        Weight("refuted", min(claimed.contradiction, corrected.entailment), features, [enquiry], [found.line])
-    ]
+    [claimed] = judge.chances([(text, _in_unit_of(found.quantity, part))])
+    return [Weight("refuted", claimed.refuted, [enquiry], [found.line])] if claimed.refuted >= LIKELY else []
 
 
 def _in_unit_of(answer: Quantity, part: Part) -> str:
@@ -71,7 +62,7 @@ def _in_unit_of(answer: Quantity, part: Part) -> str:
     return part.with_answer(f"{round(stated.value or 0, 1):,g} {stated.unit}s".replace("foots", "feet"))
 
 
-def _in_favour(inquiry: Inquiry, model: EntailmentModel) -> list[Weight]:
+def _in_favour(inquiry: Inquiry, judge: Judge) -> list[Weight]:
     said = inquiry.said
     agreeing = [each for each in inquiry.enquiries if each.answer and each.answer.outcome == "agrees"]
     lines = _covering(
@@ -96,20 +87,10 @@ def _in_favour(inquiry: Inquiry, model: EntailmentModel) -> list[Weight]:
     covered = len(said.words & pooled.words) / len(said.words)
     if covered < _LEAST_COVERAGE:
         return []
-    [inference] = model.infer([(text, said.text)])
-    chance = sum(each.answer.chance for each in agreeing if each.answer) / len(inquiry.enquiries)
-    features = {"odds": _logit(inference.entailment), "coverage": covered, "answer_chance": chance}
+    [chances] = judge.chances([(text, said.text)])
     doubts = [each.answer.obstacle for each in agreeing if each.answer and each.answer.obstacle]
-    return [
-        Weight(
-            "supported",
-            inference.entailment,
-            features,
-            agreeing,
-            lines,
-            doubts[0] if doubts else against_support(said, pooled),
-        )
-    ]
+    obstacle = doubts[0] if doubts else against_support(said, pooled)
+    return [Weight("supported", chances.supported, agreeing, lines, obstacle)]
 
 
 def _covering(said: Statement, answering: Sequence[Line], lines: Sequence[Line]) -> list[Line]:
@@ -123,8 +104,3 @@ def _covering(said: Statement, answering: Sequence[Line], lines: Sequence[Line])
             break
         chosen.append(max(fitting, key=lambda line: len(line.statement.words & wanted)))
     return chosen
-
-
-def _logit(probability: float) -> float:
-    bounded = min(max(probability, 1e-3), 1 - 1e-3)
-    return math.log(bounded / (1 - bounded))
