@@ -23,12 +23,8 @@ _MANIFESTS = {
 }
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
 def _read(path: Path) -> tuple[list[dict[str, Any]], list[LabelledPair]]:
-    rows = _rows(path) if path.exists() else []
+    rows = [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
     labels = [row.get("label") or [] for row in rows]
     return rows, [
         LabelledPair(
@@ -50,20 +46,12 @@ def main() -> None:
     parser.add_argument("--batch-size", type=int, default=48)
     parser.add_argument("--learning-rate", type=float, default=6e-4)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--frozen-layers", type=int)
-    parser.add_argument("--teacher", type=Path, help="a scores.jsonl, to learn the unlabelled test rows from")
     asked = parser.parse_args()
     (_, train), (dev_rows, dev), (test_rows, test) = (
         _read(asked.rows / f"{part}.jsonl") for part in ("train", "dev", "test")
     )
-    if asked.teacher:
-        taught = _rows(asked.teacher)[len(dev) :]
-        train += [
-            pair._replace(labels=(label,), weight=chance)
-            for pair, row in zip(test, taught, strict=True)
-            for label, chance in row["chances"].items()
-            if not pair.labels and chance >= 0.15
-        ]
     tuning = Tuning(
         BASES[_MANIFESTS[asked.task].base].source,
         asked.epochs,
@@ -72,7 +60,7 @@ def main() -> None:
         frozen_layers=asked.frozen_layers,
         seed=asked.seed,
     )
-    network = AdaptedNetwork(_MANIFESTS[asked.task], tuning)
+    network = AdaptedNetwork(_MANIFESTS[asked.task], tuning, asked.start)
     network.train(train, Path(tempfile.gettempdir(), "claimstream-checkpoints"))
     network.calibrate(dev)
     asked.out.mkdir(parents=True, exist_ok=True)

@@ -89,12 +89,14 @@ class AdaptedNetwork:
             optimiser.zero_grad()
             checkpoint.note(step + 1, len(batches))
 
-    @torch.no_grad()
     def logits(self, pairs: Sequence[LabelledPair]) -> Any:
         self._network.eval()
         rows, size = self._tokenised(pairs), 8 * self._tuning.batch_size
         order = sorted(range(len(rows)), key=lambda n: len(rows[n]))
-        parts = [self._forward([rows[n] for n in order[at : at + size]]) for at in range(0, len(rows), size)]
+        with torch.no_grad():
+            parts = [
+                self._forward([rows[n] for n in order[at : at + size]]) for at in range(0, len(rows), size)
+            ]
         return torch.cat(parts)[torch.tensor(order).argsort()]
 
     def calibrate(self, pairs: Sequence[LabelledPair]) -> None:

@@ -1,11 +1,12 @@
 """The matcher's rows: `python -m training.matcher.corpus DATA WORK`, after `training.matcher.mine`.
 
-Rows are split by claim. `test.jsonl` has the public dev parts, and the mined pairs in which to look for errors.
+Rows are split by claim. `test.jsonl` has the public dev parts, and mined pairs to look for errors in.
 """
 
 import csv
 import json
 import random
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,18 +15,32 @@ from typing import NamedTuple
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.matching.posts import contrasts, fact_checks, headlines, labelled_tweets
+from benchmarks.matching.posts import contrasts, fact_checks, headlines, labelled_tweets, spoken_labels
 from benchmarks.workload import PUBLISHERS, Row, as_file, rows
 from claimstream.claims.utterances import utterance_on
-from claimstream.models.matcher import Asked, Utterance
+from claimstream.models.matcher import Asked, Utterance, asked_later
 from claimstream.schemas.base import digest
 from claimstream.text.words import terms
 from training.matcher.posts import HERE, Source, unlabelled, written
 
 DEV_DEBATE, DEV_DAYS = "20160926", ("2016-09-26", "2016-09-27")
 NOT_IT = ("discusses", "unrelated")
-_TWEET_LABELS = {"asks": "discusses", "related": NOT_IT}
+_TWEET_LABELS = {"asks": "discusses", "related": "discusses"}
 _CONTRAST_LABELS = {"unchanged": "asserts", "negation": "denies", "debunk": "denies", "question": "discusses"}
+
+
+# A processor cannot get through every row. These are the shares of each set in the first round, where others
+# count in full, and in later ones, where they count for little. A share above one repeats rows.
+FIRST_ROUND = {"emergent": 0.2, "vitaminc": 0.05, "near-miss": 0.3, "other-claim": 0.3, "plain": 0.4}
+FIRST_ROUND |= {"cited": 0.3, "fact_gpt": 0.8, "speeches": 0.6, "post_claims": 0.5, "contrast": 0.4}
+FIRST_ROUND |= {"mined": 0, "tone": 0, "sayings": 0}
+LATER_ROUND = {"mined": 1.2, "tone": 1.2, "snopes": 0.25, "politifact": 0.25, "tsd_ct": 0.3, "lasting": 0.3}
+LATER_ROUND |= {"emergent": 0.02, "vitaminc": 0, "near-miss": 0.03, "other-claim": 0.05, "written": 0.07}
+# The later rounds have so many near misses that the last one restores the real posts' share.
+LAST_ROUND = {"snopes": 0.9, "politifact": 0.45, "tsd_ct": 0.5, "fact_gpt": 0.25, "sayings": 2, "tone": 0.4}
+LAST_ROUND |= {"mined": 0.4, "lasting": 0.1, "post_claims": 0.15}
+_LATER_KINDS = dict.fromkeys(("tone-and-near-truth", "reply-under-parent", "what-is-left-out"), "tone")
+_LATER_KINDS["sayings-and-sources"] = "sayings"
 
 
 class Pair(NamedTuple):
@@ -99,11 +114,19 @@ class Corpus:
                 "snopes", Source(f"snopes/{row['id']}", row["text"]), row["matches"][0], label, 2.0
             )
 
+    def cited(self) -> Iterator[Pair]:
+        """Tweets with no label, which their fact-check's article cites."""
+        labelled = {row["id"] for row in table("snopes-labels.tsv")}
+        for row in rows(self.data / "verify/snopes/train.jsonl.gz"):
+            if row["id"] not in labelled:
+                source = self.sources[f"snopes/{row['id']}"]
+                yield self.beside("cited", source, row["matches"][0], ("asserts", "denies", "discusses"))
+
     def spoken(self, split: str) -> Iterator[Pair]:
         files = {part: rows(self.data / f"verify/politifact/{part}.jsonl.gz") for part in ("train", "dev")}
         texts = {row["id"]: row["text"] for each in files.values() for row in each}
         wanted = {row["id"] for row in files[split]}
-        for row in table("politifact-labels.tsv"):
+        for row in spoken_labels():
             if row["id"] in wanted and not row["id"].startswith(DEV_DEBATE):
                 stem, _, number = row["id"].rpartition("_")
                 before, after = (texts.get(f"{stem}_{int(number) + step:04}", "") for step in (-1, 1))
@@ -168,10 +191,11 @@ class Corpus:
     def own_sentences(self) -> Iterator[Pair]:
         """Beside a sentence of the post itself, or of another post."""
         for number, row in enumerate(written("own-*.jsonl")):
+            name = _LATER_KINDS.get(row["kind"], "own")
             asked = Asked(
                 utterance_on(row["text"], row["claim"], None, row.get("context") or None), row["claim"]
             )
-            yield Pair("own", f"own/{number}", row["group"], asked, row["label"])
+            yield Pair(name, f"own/{number}", row["group"], asked, row["label"])
         plain = [
             *self.chance.sample(rows(self.data / "verify/fever/train.jsonl.gz"), 250),
             *self.chance.sample(rows(self.data / "verify/scifact/train.jsonl.gz"), 80),
@@ -184,6 +208,11 @@ class Corpus:
                 yield Pair(
                     "plain", f"plain/{row['id']}", row["text"], Asked(said, said.sentence), "asserts", 0.7
                 )
+
+    def lasting(self) -> Iterator[Pair]:
+        for row in table("lasting-labels.tsv"):
+            key, label = row["claim_id"], "asserts" if row["label"] == "lasting" else "unrelated"
+            yield Pair("lasting", f"lasting/{key}", key, asked_later(self.checks[key]["text"]), label)
 
     def revisions(self) -> Iterator[Pair]:
         """Keeps the base's eye for one changed figure or name."""
@@ -213,9 +242,7 @@ class Corpus:
                 if chance < 0.1 and key not in own.get(id_, ()) and (id_, key) not in read
             ]
             if wrong and self.chance.random() < (0.8 if id_ in own else 0.3):
-                yield self.beside(
-                    "near-miss", self.sources[id_], wrong[0], NOT_IT if id_ in own else "unrelated", 0.5
-                )
+                yield self.beside("near-miss", self.sources[id_], wrong[0], "unrelated", 0.5)
 
     def to_read(self) -> Iterator[Pair]:
         for id_, near in self.near.items():
@@ -227,7 +254,9 @@ class Corpus:
         """Case and stops say nothing, but for the alternating case of mockery. Nor does a missing speaker."""
         said, draw = pair.asked.utterance, self.chance.random()
         texts = (said.sentence, said.before, said.after)
-        if draw < 0.12:
+        if pair.set == "lasting":
+            pass
+        elif draw < 0.12:
             said = Utterance(*(text.lower().rstrip(".") for text in texts), *said[3:])
         elif draw < 0.16:
             said = Utterance(*map(str.upper, texts), *said[3:])
@@ -244,11 +273,13 @@ def main(data: Path, work: Path) -> None:
     test = [*corpus.tweets("dev"), *corpus.spoken("dev"), *corpus.public("dev"), *corpus.changed("dev", 100)]
     pairs = [
         *corpus.tweets("train"),
+        *corpus.cited(),
         *corpus.spoken("train"),
         *corpus.public("train"),
         *corpus.changed("train", 200),
         *corpus.written_for_checks(),
         *corpus.own_sentences(),
+        *corpus.lasting(),
         *corpus.revisions(),
         *corpus.mined(),
     ]
@@ -258,6 +289,20 @@ def main(data: Path, work: Path) -> None:
         "dev": [pair for pair in pairs if digest(pair.group) < "18"],
         "test": [*test, *corpus.to_read()],
     }
+    for folder, shares, rest in (
+        ("first", FIRST_ROUND, 1.0),
+        ("later", LATER_ROUND, 0.1),
+        ("last", LAST_ROUND, 0.025),
+    ):
+        (work / folder).mkdir(exist_ok=True)
+        chance = random.Random(len(table("mined-labels.tsv")))
+        chosen = [
+            pair
+            for pair in parts["train"]
+            for _ in range(int(shares.get(re.sub("(?<=^contrast)-.*", "", pair.set), rest) + chance.random()))
+        ]
+        as_file(work / folder / "train.jsonl", (pair.as_row() for pair in chosen))
+        as_file(work / folder / "dev.jsonl", (pair.as_row() for pair in parts["dev"][::5]))
     for name, part in parts.items():
         as_file(work / f"{name}.jsonl", (pair.as_row() for pair in part))
         print(name, len(part), dict(Counter(pair.set for pair in part)))
