@@ -11,6 +11,7 @@ import numpy as np
 
 from ...evidence.index import Entry
 from ...evidence.statistics.series import Series
+from ...inputs import row_numbers
 from ...schemas import DeadLetter, Evidence, SetupError
 from ...store.backends.migrations import Json, steps
 from ...store.formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
@@ -61,7 +62,7 @@ def restore(
             except (ValueError, LookupError, TypeError, zlib.error) as error:
                 raise archive.damaged(path, f"{type(error).__name__}: {error}") from None
     if "store" in halves:
-        _write_cursors(settings.home / archive.CURSORS, cursors)
+        _write_cursors(settings.home, cursors)
     with Resources(settings) as restored:
         if not lost_parts(restored):
             Rechecking(restored).follow_restored_index(
@@ -112,12 +113,13 @@ def _entry(saved: Json) -> Entry:
 
 
 def _cursor(saved: Json) -> tuple[str, str]:
-    if not _CURSOR_NAME.fullmatch(saved["name"]):
+    if saved["name"] != row_numbers.FILE_NAME and not _CURSOR_NAME.fullmatch(saved["name"]):
         raise ValueError(f"{saved['name']!r} is not the name of a cursor")
     return saved["name"], str(saved["text"])
 
 
-def _write_cursors(folder: Path, cursors: dict[str, str]) -> None:
+def _write_cursors(home: Path, cursors: dict[str, str]) -> None:
     for name, text in cursors.items():
+        folder = home if name == row_numbers.FILE_NAME else home / archive.CURSORS
         folder.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from ...inputs import row_numbers
 from ...schemas import SetupError
 from ...schemas.base import now
 from ...store.backends.inventory import LostError
@@ -47,5 +48,6 @@ def counted(records: Iterable[Record], on_progress: Callable[[int], None] | None
 
 
 def _cursors(home: Path) -> Iterator[Record]:
-    for path in sorted((home / archive.CURSORS).glob("*.json")):
+    """And the note of files that number their rows, which also says where reading has got to."""
+    for path in [*sorted((home / archive.CURSORS).glob("*.json")), *home.glob(row_numbers.FILE_NAME)]:
         yield archive.CURSORS, {"name": path.name, "text": path.read_text("utf-8", "replace")}

@@ -44,6 +44,7 @@ def fill(settings):
         resources.repository(UNHEARD_OF).put({"n": Note(topic="tax")})
     (settings.home / "cursors").mkdir(parents=True)
     (settings.home / "cursors/abc.json").write_text('{"position": 1}')
+    (settings.home / "numbered-inputs.json").write_text('{"version": 1}')
 
 
 def contents(settings):
@@ -63,6 +64,7 @@ def contents(settings):
             "letters": list(store.dead_letters()),
             "notes": resources.repository(UNHEARD_OF).find(Query(among={"topic": ["tax"]})),
             "cursor": (settings.home / "cursors/abc.json").read_text(),
+            "numbered": (settings.home / "numbered-inputs.json").read_text(),
         }
 
 
