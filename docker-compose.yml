@@ -146,6 +146,7 @@ services:
       - --stage=checkworthiness
       - --stage=subjectivity
       - --stage=quantities
+      - --stage=narratives
       - --stage=store
       - --stage=alerts
       - --stage=store-transcripts

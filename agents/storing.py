@@ -15,7 +15,7 @@ _EXPIRE_EVERY_SECONDS = 60  # little and often, since the stage waits for it
 
 
 class StoreVerdicts:
-    """Gives each verdict its narrative and stores it. What a retraction removes is forgotten everywhere."""
+    """Stores each verdict, and counts it in its narrative. What is retracted is forgotten everywhere."""
 
     def __init__(
         self, store: Store, narratives: Keeper, forget_rulings: Callable[[list[str]], object]
@@ -25,13 +25,6 @@ class StoreVerdicts:
         self._forget_rulings = forget_rulings
 
     def process(self, records: Sequence[Verdict | Retraction]) -> list[Routed]:
-        found = self._narratives.narratives_for([each for each in records if isinstance(each, Verdict)])
-        records = [
-            each.model_copy(update={"narrative_id": found[each.id]})
-            if isinstance(each, Verdict) and each.id in found
-            else each
-            for each in records
-        ]
         with self.forgetting() as forget:
             stored = self._store.put_verdicts(records, forget)
         self._narratives.count(stored)

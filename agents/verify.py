@@ -31,6 +31,7 @@ class Verify:
         return outputs
 
     def verdicts(self, claims: Sequence[Claim]) -> list[Verdict]:
+        claims = self._verifier.resolved(claims)
         return [
             Verdict(
                 **claim.origin(),
@@ -40,6 +41,7 @@ class Verify:
                 post_version=claim.post_version,
                 text=claim.text,
                 lang=claim.lang,
+                resolved=claim.resolved,
                 position=claim.position,
                 previous=claim.previous,
                 context=claim.context,

@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 import psutil
 
-from claimstream.claims.wording import searchable
+from claimstream.claims.queries import searchable
 from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.index import Entry, Vectors
 from claimstream.evidence.ingest import BATCH

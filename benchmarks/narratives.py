@@ -12,6 +12,7 @@ from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
+from claimstream.claims.narratives.keeper import Keeper
 from claimstream.schemas import Verdict
 from claimstream.schemas.base import now
 from claimstream.streams.resources import Resources
@@ -37,11 +38,11 @@ def main() -> None:
 
     groups = defaultdict(list)
     with tempfile.TemporaryDirectory() as home, Resources(load_settings(home=home, threads=1)) as resources:
-        resources.encoder, resources.entailment  # noqa: B018 (loaded before the clock starts)
-        stage, began = storing_of(resources), time.process_time()
+        resources.encoder, resources.comparer  # noqa: B018 (loaded before the clock starts)
+        keeper, stage, began = Keeper(resources), storing_of(resources), time.process_time()
         for start in range(0, len(texts), BATCH):
             batch = [as_verdict(n, text) for n, text in enumerate(texts[start : start + BATCH], start)]
-            for _, stored in stage.process(batch):
+            for _, stored in stage.process(keeper.placed(batch)):
                 assert isinstance(stored, Verdict)
                 groups[stored.narrative_id].append(stored.text)
         seconds = time.process_time() - began

@@ -1,65 +1,111 @@
-"""Tells "the same claim" from "a similar one": how a post and a checked claim agree and differ."""
+"""How a sentence and a checked claim agree and differ in figures, periods, places and names.
 
+Only two stated things can differ. What one side leaves out is for the matcher to weigh.
+"""
+
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 
+from ..schemas import Quantity
 from ..schemas.matches import Aspect, Comparison
 from ..text.names import Name
-from .figures import are_comparable, listed
-from .pair import Pair, agrees, differs, without
-from .periods import CHANGES, compare_periods
-from .polarity import are_opposite
-from .stance import Stance, is_framed, stance_of
-from .statements import Statement, is_named_in, words_of
+from .figures import STALE_DAYS, allows, are_comparable, are_the_same, is_placed, listed, overlaps
+from .naming import country_of, is_named_in
+from .statements import Statement, words_of
 
-_PICTURE = r"photo\w*|pics?|pictures?|images?|videos?|footage|clips?|screenshots?|memes?|recordings?"
-_MEDIA = re.compile(rf"\b(?:{_PICTURE}|drawings?|watch)\b", re.IGNORECASE)
-_ABOUT_MEDIA = re.compile(
-    rf"\b(?:{_PICTURE})\b.*?\b(?:show|depict|captur|document|featur|prove|reveal|is\b|are\b|was\b)",
-    re.IGNORECASE,
-)
-_OWN_VOICE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|this (?:state|city|country|county|town|government))\b")
+_FIRST_PERSON = re.compile(r"(?<!War )\bI\b|\b[Mm]y\b")
+# What fact-checkers write where a claim has no one author.
 _NOBODY_IN_PARTICULAR = re.compile(
     r"viral|posts?\b|blog|e-?mail|social media|users|tweets|multiple|various", re.I
 )
-_UNNAMED_SUBJECT = re.compile(r"^\W*(?:he|she|they|it|his|her|their|this|that|these|those)\b", re.IGNORECASE)
 _PER = re.compile(
     r"\b(?:(?:per|each|every|an?) (minute|hour|day|week|month|year)|(hour|dai|week|month|year|annual)ly)\b",
     re.IGNORECASE,
 )
+_SOMEONE = re.compile(r"\b(?:he|she|you)\b|@user", re.IGNORECASE)  # who may be the person that is not named
+_NEAR_ITS_BOUND = 0.2
+_YEAR = re.compile(r"\b\d{4}(?!\d)")
 
 
-def diff(pair: Pair) -> tuple[Comparison, ...]:
-    """One comparison for each aspect that either text has. Only a post with no difference may inherit."""
+@dataclass(frozen=True)
+class Sides:
+    said: Statement
+    post: Statement  # the sentence in its context
+    checked: Statement
+    is_passing: Callable[[], bool]  # whether the checked claim's truth can change; dear to ask
+    speaker: str | None = None
+    claimant: str | None = None
+    post_words: frozenset[str] = frozenset()  # more that the post gives: its speaker, place and parent
+    check_words: frozenset[str] = frozenset()  # more that the check gives: its title, summary and claimant
+
+    @property
+    def added_figures(self) -> list[Quantity]:
+        return _without(self.said.figures, self.checked.figures)
+
+    @property
+    def adds_figures(self) -> bool:
+        """Or a year that is neither the checked claim's nor that of its check."""
+        known = f"{self.checked.text} {self.checked.said_on or ''}"
+        years = {year for each in self.said.dates for year in _YEAR.findall(each.text)}
+        return bool(self.added_figures or years - set(_YEAR.findall(known)) - self.check_words)
+
+
+def diff(sides: Sides) -> list[Comparison]:
+    """One comparison for each aspect that either text has."""
     found: dict[Aspect, Comparison] = {}
-    for compare in (_figures, compare_periods, _names, _medium, _claimant, _polarity, _stance):
-        for comparison in compare(pair):
+    for compare in (_figures, _periods, _names, _claimant):
+        for comparison in compare(sides):
             earlier = found.get(comparison.aspect)
             if earlier is None or (earlier.agrees and not comparison.agrees):
                 found[comparison.aspect] = comparison
-    return tuple(found.values())
+    return list(found.values())
 
 
-def differs_but_for_names(pair: Pair) -> bool:
-    """Finding names is most of a diff's cost, and these aspects need none."""
-    aspects = (_figures, compare_periods, _medium, _polarity, _stance)
-    return not all(comparison.agrees for compare in aspects for comparison in compare(pair))
+def agrees(aspect: Aspect, detail: str) -> Comparison:
+    return Comparison(aspect=aspect, agrees=True, detail=detail)
 
 
-def _figures(pair: Pair) -> Iterator[Comparison]:
-    stated = [*pair.said.figures, *pair.post.figures]
-    theirs, ours = without(pair.checked.figures, stated), pair.added_figures
-    unsaid = without(pair.checked.figures, pair.said.figures)
-    if ours and (rivals := theirs or [f for f in unsaid if any(are_comparable(f, own) for own in ours)]):
-        yield differs("figure", f"the fact-check has {listed(rivals)} where the post has {listed(ours)}")
-    elif theirs:
-        yield differs("figure", f"the post lacks the fact-check's {listed(theirs)}")
-    elif (per := _per(pair.checked)) and (own := _per(pair.said)) and per.isdisjoint(own):
-        yield differs("figure", f"the fact-check counts by the {min(per)} and the post by the {min(own)}")
-    elif pair.checked.figures:
-        yield agrees("figure", f"both have {listed(pair.checked.figures)}")
+def differs(aspect: Aspect, detail: str) -> Comparison:
+    return Comparison(aspect=aspect, agrees=False, detail=detail)
+
+
+def _figures(sides: Sides) -> Iterator[Comparison]:
+    checked = sides.checked
+    ours = sides.added_figures
+    unsaid = _without(checked.figures, sides.said.figures)
+    if rivals := [figure for figure in unsaid if any(are_comparable(figure, own) for own in ours)]:
+        own = [each for each in ours if any(are_comparable(each, rival) for rival in rivals)]
+        yield differs("figure", f"the checked claim has {listed(rivals)} where the post has {listed(own)}")
+    elif (
+        checked.figures
+        and (per := _per(checked))
+        and (own_per := _per(sides.said))
+        and per.isdisjoint(own_per)
+    ):
+        yield differs(
+            "figure", f"the checked claim counts by the {min(per)} and the post by the {min(own_per)}"
+        )
+    elif lacking := _without(unsaid, sides.post.figures):
+        yield agrees("figure", f"the post leaves out {listed(lacking)}")
+    elif checked.figures:
+        yield agrees("figure", f"both have {listed(checked.figures)}")
     elif ours:
-        yield agrees("figure", f"the post adds {listed(ours)}, where the fact-check has no figure")
+        yield agrees("figure", f"the post adds {listed(ours)}, where the checked claim has no figure")
+
+
+def _without(figures: Sequence[Quantity], others: Sequence[Quantity]) -> list[Quantity]:
+    return [figure for figure in figures if not any(_are_one(figure, other) for other in others)]
+
+
+def _are_one(first: Quantity, second: Quantity) -> bool:
+    """Or one is the other, rounded. For inheriting a rating "over 40%" is not "90%", though it allows it."""
+    is_near = all(each.bound in (None, "about", "nearly") for each in (first, second)) or math.isclose(
+        first.value or 0, second.value or 0, rel_tol=_NEAR_ITS_BOUND
+    )
+    return are_the_same(first, second) or (is_near and (allows(first, second) or allows(second, first)))
 
 
 def _per(statement: Statement) -> set[str]:
@@ -67,72 +113,85 @@ def _per(statement: Statement) -> set[str]:
     return {{"dai": "day", "annual": "year"}.get(span, span) for span in spans}
 
 
-def _aspect(name: Name) -> Aspect:
-    return "place" if name.kind == "place" else "subject"
+def _periods(sides: Sides) -> Iterator[Comparison]:
+    said, checked = sides.said, sides.checked
+    ours, theirs = ([each for each in side.dates if is_placed(each)] for side in (said, checked))
+    if ours and theirs:
+        unmatched = [each for each in ours if not any(_could_be_one(each, other) for other in theirs)]
+        if unmatched and not all(any(_could_be_one(own, other) for own in ours) for other in theirs):
+            yield differs(
+                "period", f"the checked claim is about {listed(theirs)} and the post {listed(unmatched)}"
+            )
+        else:
+            yield agrees("period", f"both are about {listed(theirs)}")
+        return
+    then = checked.said_on
+    gaps = [_days_from(then, each) for each in ours] if then else []
+    if then and not ours and said.said_on:
+        gaps = [abs((said.said_on - then).days)]
+    if then and gaps and min(gaps) > STALE_DAYS and sides.is_passing():
+        yield differs("period", f"the checked claim is about how things stood in {then.year}")
+    elif theirs:
+        yield agrees("period", f"the checked claim is about {listed(theirs)}, and the post gives no date")
 
 
-def _names(pair: Pair) -> Iterator[Comparison]:
-    said, checked, absent, added = pair.said, pair.checked, pair.absent_names, pair.added_names
-    for theirs in checked.names_missing_from(said):
+def _could_be_one(own: Quantity, other: Quantity) -> bool:
+    years, other_years = (set(_YEAR.findall(each.text)) for each in (own, other))
+    return not (other_years and years - other_years) and overlaps(own, other)  # another span may overlap
+
+
+def _days_from(day: date, stated: Quantity) -> int:
+    start, end = (stated.period.start, stated.period.end) if stated.period else (None, None)
+    return max(((start or day) - day).days, (day - (end or day)).days, 0)
+
+
+def _names(sides: Sides) -> Iterator[Comparison]:
+    absent = sides.checked.names_missing_from(sides.post, sides.post_words)
+    added = sides.said.names_missing_from(sides.checked, sides.check_words)
+    for theirs in absent:
         for ours in added:
-            is_rival = theirs in absent and theirs.kind == ours.kind != "other" and theirs.text != "U.S."
-            if is_rival or _neighbours(theirs, checked) & _neighbours(ours, said):
+            if _are_rivals(theirs, ours, sides):
                 yield differs(
-                    _aspect(theirs), f"the fact-check is about {theirs.text} and the post {ours.text}"
+                    _aspect(theirs), f"the checked claim is about {theirs.text} and the post {ours.text}"
                 )
-    shared = [name for name in checked.names if name not in absent]
-    title = words_of(pair.fact_check.title)
-    for name in absent:
-        # Fact-checkers add the country for their readers, and keep for the title only who matters.
-        is_subject = name.kind == "person" and name == next(n for n in checked.names if n.kind == "person")
-        is_needed = is_subject or (name.kind != "other" and not shared)
-        if is_needed and (not title or is_named_in(name, title) or (added and not shared)):
-            yield differs(_aspect(name), f"the fact-check is about {name.text}, and the post is not")
-    for name in added:
-        if name.kind != "other" and not shared:
-            yield differs(_aspect(name), f"the post is about {name.text}, and the fact-check is not")
-    for name in shared:
-        yield agrees(_aspect(name), f"both name {name.text}")
+    for name in sides.checked.names:
+        if name not in absent:
+            yield agrees(_aspect(name), f"both name {name.text}")
+
+
+def _are_rivals(theirs: Name, ours: Name, sides: Sides) -> bool:
+    """One stands in the other's place. A town may lie in a country, so those two do not conflict."""
+    if _neighbours(theirs, sides.checked) & _neighbours(ours, sides.said):
+        return True
+    if theirs.kind == ours.kind == "place":
+        return bool(country_of(theirs)) == bool(country_of(ours))
+    return theirs.kind == ours.kind == "person" and not _SOMEONE.search(sides.said.text[: ours.start])
 
 
 def _neighbours(name: Name, statement: Statement) -> set[tuple[str, ...]]:
-    """The two words on each side of a name. A name in another's place has the same."""
+    """The two words on each side of a name."""
     before = re.findall(r"\w+", statement.text[: name.start].lower())[-2:]
     after = re.findall(r"\w+", statement.text[name.start + len(name.text) :].lower())[:2]
     return {(side, *words) for side, words in (("before", before), ("after", after)) if len(words) == 2}
 
 
-def _medium(pair: Pair) -> Iterator[Comparison]:
-    if _ABOUT_MEDIA.search(pair.checked.text) and not _MEDIA.search(pair.claim.context or pair.claim.text):
-        yield differs("subject", "the fact-check is about a picture or a video")
+def _aspect(name: Name) -> Aspect:
+    return "place" if name.kind == "place" else "subject"
 
 
-def _claimant(pair: Pair) -> Iterator[Comparison]:
-    """Words such as "I", "we" and "this state" mean something else from another speaker."""
-    claimant, checked = pair.fact_check.claimant, pair.checked
+def _claimant(sides: Sides) -> Iterator[Comparison]:
+    """The first person, or a changing figure with no place, means something else from another speaker."""
+    claimant, checked = sides.claimant, sides.checked
     if not claimant or _NOBODY_IN_PARTICULAR.search(claimant):
         return
-    has_no_setting = not checked.names and CHANGES.search(checked.text)
-    if is_named_in(Name(claimant, "person", 0), words_of(pair.claim.speaker or "")):
+    name = Name(claimant, "person", 0)
+    if is_named_in(name, words_of(sides.speaker or "")):
         yield agrees("claimant", f"both were said by {claimant}")
-    elif _OWN_VOICE.search(checked.text) or _UNNAMED_SUBJECT.match(checked.text) or has_no_setting:
+    elif is_named_in(name, sides.said.words):
+        yield agrees("claimant", f"the post is about {claimant}, who made the checked claim")
+    elif all(_FIRST_PERSON.search(side.text) for side in (checked, sides.post)) or (
+        not checked.names and sides.is_passing()
+    ):
         yield differs("claimant", f"what the checked claim means depends on its speaker, {claimant}")
     else:
         yield agrees("claimant", f"the checked claim was {claimant}'s, and means the same from anyone")
-
-
-def _polarity(pair: Pair) -> Iterator[Comparison]:
-    if are_opposite(pair.said.text, pair.checked.text):
-        yield differs("polarity", "one is negated and the other is not")
-    else:
-        yield agrees("polarity", "neither negates the other")
-
-
-def _stance(pair: Pair) -> Iterator[Comparison]:
-    stance = stance_of(pair.claim, pair.checked.text)
-    if stance is Stance.ASSERTS and is_framed(pair.said.text, pair.checked.text):
-        stance = Stance.REPORTS
-    if stance is Stance.ASSERTS:
-        yield agrees("stance", "the post states it as a fact")
-    else:
-        yield differs("stance", f"the post {stance}")

@@ -85,6 +85,7 @@ class KnownClaims:
         with self._lock:
             if time.monotonic() >= self._next_refresh:
                 if (revision := self._index.revision()) != self._snapshot.revision:
+                    self._index.use_encoder(self._encoder.name, self._encoder.dimensions)
                     vectors, texts = [], []
                     for entry in self._index.checked_claims():
                         vectors.append(entry.vector)

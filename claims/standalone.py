@@ -1,9 +1,10 @@
 """Rewrites a claim so that it can be read with no knowledge of who said it, where or when."""
 
 import re
+from datetime import date
 
 from ..schemas import Claim
-from . import wording
+from ..text.normalise import normalise
 
 _HERE = re.compile(r"\bhere\b", re.IGNORECASE)
 _THIS_PLACE = re.compile(
@@ -12,7 +13,7 @@ _THIS_PLACE = re.compile(
 _PRONOUN_I = (
     r"(?<!War )(?<!ype )(?<!hase )(?<!lass )(?<!roup )I(?! of\b)"  # not "World War I", "Francis I of"
 )
-_SPEAKER = re.compile(rf"^I\b(?!')|(?<=[a-z,] ){_PRONOUN_I}(?= [a-z])")
+_SPEAKER = re.compile(rf"^I\b(?!['’])|(?<=[a-z,] ){_PRONOUN_I}(?= [a-z])")
 _NEEDS_SPEAKER = re.compile(
     rf"^(?:I|My|We|Our|You|Your)\b|\b(?:my|we|our|your|me)\b|(?<=[a-z,] ){_PRONOUN_I}\b"
 )
@@ -24,16 +25,53 @@ _RELATIVE_DATE = re.compile(
     r"|(?<!\d{3} years )(?<!illion years )ago)\b",
     re.IGNORECASE,
 )
+_RELATIVE_YEAR = re.compile(r"(?<!the )\b(?:in |during )?(?:last|this) year\b(?!'s)", re.IGNORECASE)
 
 
 def standalone(claim: Claim) -> str:
-    """The claim with its place, speaker and "last year" spelt out, as far as they are known."""
-    text = wording.claimed(claim.text, claim.day)
+    """The claim as a plain sentence, with who, where and when spelt out as far as they are known."""
+    return as_sentence(claim.resolved or with_setting(claim.text, claim), claim.day)
+
+
+def with_setting(text: str, claim: Claim) -> str:
+    """With the claim's place for "here", and its speaker for "I"."""
     if place := claim.place:
         text = _THIS_PLACE.sub(lambda _: place, _HERE.sub(lambda _: f"in {place}", text))
     if speaker := claim.speaker:
-        text = _SPEAKER.sub(lambda _: speaker.title() if speaker.isupper() else speaker, text)
-    return text[:1].upper() + text[1:]
+        text = _SPEAKER.sub(
+            lambda word: word[0] if is_quoted(word.string, word.start()) else as_written(speaker), text
+        )
+    return text
+
+
+def is_quoted(text: str, at: int) -> bool:
+    """There "I" is somebody else."""
+    return sum(map(text[:at].count, '"“”')) % 2 == 1
+
+
+def as_sentence(text: str, said_on: date | None) -> str:
+    """All of its words, without links and emoji, and with "last year" as a year."""
+    text = normalise(text)
+    if said_on:
+        text = _RELATIVE_YEAR.sub(lambda words: f"in {said_on.year - ('last' in words[0].lower())}", text)
+    if text.count('"') % 2 or (text.startswith('"') and text.endswith('"')):
+        text = text.replace('"', "")
+    text = text.strip(" .!?,")
+    if text.isupper():
+        text = text.capitalize()
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def as_written(speaker: str) -> str:
+    return speaker.title() if speaker.isupper() else speaker
+
+
+def needs_speaker(text: str) -> bool:
+    return bool(_NEEDS_SPEAKER.search(text) or _HERE.search(text) or _THIS_PLACE.search(text))
+
+
+def needs_antecedent(text: str) -> bool:
+    return bool(_NEEDS_ANTECEDENT.match(text))
 
 
 def missing_context(text: str, subject: str = "") -> str | None:

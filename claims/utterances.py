@@ -5,6 +5,8 @@ from ..schemas import Claim
 from ..text.sentences import split_sentences
 from ..text.words import terms
 
+_NEARLY_AS_MUCH = 0.8
+
 
 def utterance_of(claim: Claim) -> Utterance:
     before, found, after = (claim.context or "").partition(claim.text)
@@ -18,3 +20,11 @@ def utterance_on(post: str, checked: str, speaker: str | None = None, parent: st
     spans = split_sentences(post) or [(0, len(post))]
     start, end = max(spans, key=lambda span: len(words.intersection(terms(post[span[0] : span[1]]))))
     return Utterance(post[start:end], post[:start], post[end:], speaker, parent)
+
+
+def speaks_for_its_post(claim: Claim, checked: str) -> bool:
+    """A claim spread over a post belongs to the sentences that have most of it, not to the others."""
+    words = frozenset(terms(checked))
+    own = len(words.intersection(terms(claim.resolved or claim.text)))
+    most = len(words.intersection(terms(utterance_on(claim.context or claim.text, checked).sentence)))
+    return own >= _NEARLY_AS_MUCH * most

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ..files.cache import cache_dir
+from ..models.adapters import PairClassifier, adapted, adapter_folder
 from ..models.by_name import full_name
 from ..models.detection import load_detector
 from ..models.detection.manifest import Style, TaskName, read_manifest
@@ -102,6 +103,9 @@ def _models(settings: Settings) -> Iterator[Check]:
             yield tried(name, partial(_pretrained, model, load), fix)
         else:
             yield tried(name, partial(_named, chosen, load), f"Correct the {model.role} setting.")
+    for task, chosen in (("screen", "default"), ("matcher", settings.matcher), ("judge", settings.judge)):
+        fix = f"Correct its setting or, if it is the default, delete onnx/{task}-* in the cache."
+        yield tried(task.capitalize(), partial(_adapter, adapter_folder(task, chosen)), fix)
     yield tried("spaCy", _spacy, "Delete its folder, and the next run fetches it again.")
     for task in _TASKS:
         fix = f"Correct the {task} setting or, if it is the default, reinstall claimstream."
@@ -114,6 +118,10 @@ def _device(settings: Settings, name: str) -> Check:
         return Check(name, "ok", "cuda, in 32-bit floats")
     kernel = "int8" if processor_form() == "signed" else "int8 in its slower form, for want of VNNI"
     return Check(name, "ok", f"cpu, {kernel}; threads: {settings.threads or usable_cores()}")
+
+
+def _adapter(folder: Path, name: str) -> Check:
+    return _pretrained(adapted(folder), partial(PairClassifier, folder), name)
 
 
 def _pretrained(model: Pretrained, load: Callable[[], object], name: str) -> Check:

@@ -26,6 +26,8 @@ def show_verdict(console: Console, verdict: Verdict, *, in_full: bool = False) -
     block = _Block(console, Text("▌ ", COLOURS[label]))
     block.add(Text.assemble((label.upper(), f"bold {COLOURS[label]}"), "  ", _heading(verdict)))
     block.add(Text(safe(verdict.text), "bold"))
+    if verdict.resolved:
+        block.field("Read as", Text(safe(verdict.resolved)))
     if verdict.review:
         block.field("Review", Text(safe(verdict.review.note or "No note.")))
     if verdict.history:

@@ -22,7 +22,7 @@ _SHOWN_REJECTIONS = 50
 TaskName = Annotated[
     str,
     typer.Argument(
-        metavar="TASK", help="checkworthy, subjectivity, gate, quantities, match, verdict or hover."
+        metavar="TASK", help="checkworthy, subjectivity, gate, quantities, match, matcher, verdict or hover."
     ),
 ]
 File = Annotated[

@@ -81,9 +81,12 @@ def _show(out: "Console", title: str, rows: "list[Narrative]", in_period: dict[s
 def _figures(row: "Narrative") -> str:
     authors = f" by {counted(row.authors, 'author')}" if row.authors else ""
     first, last = (f"{seen:%Y-%m-%d %H:%M}" for seen in (row.first_seen, row.last_seen))
-    lines = [
-        f"{counted(row.count, 'sighting')}{authors}, {first if first == last else f'{first} to {last}'} UTC"
-    ]
+    lines = [f"{counted(row.count, 'post')}{authors}, {first if first == last else f'{first} to {last}'} UTC"]
+    if set(row.stances) - {"asserts"}:
+        asserting, denying, discussing = (
+            row.stances.get(each, 0) for each in ("asserts", "denies", "discusses")
+        )
+        lines.append(f"{asserting:,} asserting it, {denying:,} denying it, {discussing:,} discussing it")
     if row.count > 1:
         lines.append(f"{row.rate:,} in its latest hour, and {row.earlier_rate:,} in the hour before")
     labels = ", ".join(f"{count:,} {label}" for label, count in row.labels.items())

@@ -33,7 +33,7 @@ def worker(
 ) -> None:
     """Run the stages as Faust agents between Kafka topics, until SIGTERM or Ctrl-C.
 
-    The stages are segment, checkworthiness, subjectivity, quantities, verify-numbers, verify-text, store,
+    The stages are segment, checkworthiness, subjectivity, quantities, verify-numbers, verify-text,
     alerts, store-transcripts, store-receipts and store-dead-letters. Each must run in at least one worker.
     """
     from ..streams.kafka.worker import rows_named, run_worker

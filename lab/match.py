@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..claims.wording import SIGNATURE
+from ..claims.queries import SIGNATURE
 from ..evidence.retrieval import Hit
 from ..files import as_id, parse_date
 from ..schemas import BadRecordError, Claim, SetupError

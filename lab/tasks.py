@@ -15,6 +15,7 @@ TASKS = {
     "gate": "detection.tasks:Gate",
     "quantities": "quantities:Quantities",
     "match": "match:Match",
+    "matcher": "pairs.matcher:Matching",
     "verdict": "verification:Verdicts",
     "hover": "hover:Hover",
 }

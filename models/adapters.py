@@ -1,6 +1,8 @@
 """Classifiers of text pairs, each shipped as a low-rank adapter of a model that the cascade has anyway."""
 
 import hashlib
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,12 +12,13 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from ..schemas import SetupError
-from ..schemas.base import describe
+from ..schemas.base import describe, digest
 from .pretrained import ENTAILMENT, RERANKER, Pretrained
 from .runtime import OnnxTextModel
 
 MANIFEST_FILE, WEIGHTS_FILE = "adapter.json", "adapter.safetensors"
 WEIGHTS = Path(__file__).parent / "weights"
+_REMEMBERED = 4_096
 BASES = {"entailment": ENTAILMENT, "reranker": RERANKER}
 
 
@@ -53,15 +56,24 @@ def adapted(folder: Path) -> Pretrained:
 class PairClassifier:
     def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
         self.manifest = read_adapter(folder)
+        self._recent: OrderedDict[str, list[float]] = OrderedDict()
+        self._lock = threading.Lock()
         converted = adapted(folder).prepare()
         self._model = OnnxTextModel(
             converted / "model.onnx", converted / "tokenizer.json", self.manifest.max_tokens, threads, device
         )
 
     def chances(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-        if not pairs:
-            return []
-        logits = self._model.run(pairs).astype(np.float64) / self.manifest.temperature
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        rows = (odds / odds.sum(axis=1, keepdims=True)).tolist()
-        return [dict(zip(self.manifest.labels, row, strict=True)) for row in rows]
+        """Copies of a post ask the same again, so the latest answers are remembered, without their texts."""
+        keys = [digest(*pair) for pair in pairs]
+        with self._lock:
+            known = {key: self._recent[key] for key in keys if key in self._recent}
+        if fresh := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}:
+            logits = self._model.run(list(fresh.values())).astype(np.float64) / self.manifest.temperature
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+            known.update(zip(fresh, (odds / odds.sum(axis=1, keepdims=True)).tolist(), strict=True))
+            with self._lock:
+                self._recent.update(known)
+                while len(self._recent) > _REMEMBERED:
+                    self._recent.popitem(last=False)
+        return [dict(zip(self.manifest.labels, known[key], strict=True)) for key in keys]

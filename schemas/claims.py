@@ -23,6 +23,8 @@ class Claim(Origin, Record):
     lang: str = Field("en", description="The sentence's language, by ISO 639-1")
     previous: str | None = Field(None, description="The sentence before")
     context: str | None = Field(None, description="The sentence with its neighbours, if it has any")
+    earlier: str | None = Field(None, description="The last 500 characters of its post or turn before it")
+    resolved: str | None = Field(None, description='The sentence with "she", "we" or "here" spelt out')
     checkworthiness: float | None = None
     subjectivity: float | None = None
     resembles_fact_check: bool = Field(False, description="If so, no filter may drop it")

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import Field, computed_field
 
 from .base import Record, Timestamp
+from .matches import Stance
 from .verdicts import Label
 
 HOUR = timedelta(hours=1)
@@ -22,6 +23,7 @@ class Narrative(Record):
     reviewed: bool = Field(False, description="Whether a person gave the verdict")
     count: int = Field(ge=1, description="Sightings")
     labels: dict[Label, int] = Field(description="Sightings by their own verdict")
+    stances: dict[Stance, int] = Field({}, description="Posts that assert, deny and only discuss its claim")
     authors: int = Field(description="Distinct accounts or speakers, of the sightings that name one")
     first_seen: Timestamp
     last_seen: Timestamp

@@ -13,6 +13,7 @@ class Topic(StrEnum):
     URGENT_QUANTITATIVE = "urgent-quantitative"
     URGENT_QUALITATIVE = "urgent-qualitative"
     VERDICTS = "verdicts"
+    GROUPED = "grouped-verdicts"  # the same records, each verdict with its narrative
     STORED = "stored-verdicts"  # as the store holds them: with their revision, and none of a deleted post
     TURNS = "turns"  # the whole text of transcripts, and word of each edit and deletion
     RECEIPTS = "receipts"

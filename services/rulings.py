@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Literal
 
 from ..agents.verify import TEXT, Verify
-from ..claims.wording import claimed
+from ..claims.stored import claim_of
 from ..evidence.importers.fields import link
 from ..schemas import BadRecordError, Claim, Label, Verdict
 from ..schemas.base import now
@@ -13,8 +13,8 @@ from ..schemas.errors import ConflictError, NotAllowedError
 from ..schemas.verdicts import EDITORS, Citation, Review, Revision, Role
 from ..store.search import Search
 from ..streams.resources import Resources
-from ..streams.upkeep.affected_claims import claim_of
 from ..streams.upkeep.revising import revise
+from ..text.normalise import normalise
 from ..verification.finding import Finding
 from ..verification.leads import LeadFinder
 from ..verification.methods.few_shot.examples import EXAMPLES, Examples
@@ -281,7 +281,7 @@ def _repeats(resources: Resources, claim: Claim, ruling: Ruling, narrative: str 
         for each in sorted(filter(None, narratives)):
             yield from store.matching(Search(narrative_id=each))
 
-    for verdict in chain(store.matching(Search(text=claimed(claim.text, None))), of_the_narratives()):
+    for verdict in chain(store.matching(Search(text=normalise(claim.text))), of_the_narratives()):
         if verdict.id in seen or (verdict.review and verdict.review.about == "post"):
             continue
         seen.add(verdict.id)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_chain, wait_fixed
 
+from ..agents import narratives
 from ..agents.stage import Routed, Stage, process_isolating
 from ..models.sessions import usable_cores
 from ..schemas import DeadLetter, Post, Receipt, Topic, UnavailableError, Verdict
@@ -16,14 +17,14 @@ from ..schemas.base import now
 from .batching import batches
 from .funnel import Funnel
 from .resources import Resources
-from .topology import FILTERS, STORE, TOPOLOGY, Row
+from .topology import FILTERS, TOPOLOGY, Row
 from .upkeep.jobs import Upkeep
 
 Event = Verdict | Receipt | DeadLetter
 _Topics = Mapping[Topic, Sequence[Any]]
 _Process = Callable[[str, Stage[Any], Sequence[Any]], list[Routed]]
 
-_FIRST_STORING = [row.name for row in TOPOLOGY].index(STORE)
+_FIRST_STORING = [row.name for row in TOPOLOGY].index(narratives.NAME)
 _VERIFYING, _STORING = TOPOLOGY[len(FILTERS) : _FIRST_STORING], TOPOLOGY[_FIRST_STORING:]
 _BATCHES_AHEAD = 3
 _OUTAGE_WAITS = (1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)  # seconds: five minutes in all

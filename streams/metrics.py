@@ -131,7 +131,7 @@ class Metrics:
         for topic, record in outputs:
             if topic in URGENT_TOPICS.values():
                 self._urgent.inc()  # its copy on the normal topic counts as passed
-            elif isinstance(record, Claim):
+            elif isinstance(record, Claim) or topic is Topic.GROUPED:
                 outcomes["passed"] += 1
             elif isinstance(record, Receipt):
                 reasons[record.reason] += 1

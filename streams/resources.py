@@ -9,7 +9,9 @@ from .settings import Settings
 
 if TYPE_CHECKING:
     from ..agents.filtering import Cut
+    from ..claims.comparison import ClaimComparer
     from ..claims.known_claims import KnownClaims
+    from ..claims.references import Resolver
     from ..claims.statements import StatementReader
     from ..evidence.index import EvidenceIndex
     from ..evidence.ratings import Ratings
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from ..models.encoder import Encoder
     from ..models.entailment import EntailmentModel
     from ..models.judge import Judge
+    from ..models.matcher import Matcher
     from ..models.reranker import Reranker
     from ..store.backends.server import Connection
     from ..store.base import Store
@@ -163,6 +166,24 @@ class Resources:
             return EntailmentJudge(self.entailment)
         return TrainedJudge(self.threads, self.device, self.settings.judge)
 
+    @cached_property
+    def matcher(self) -> "Matcher":
+        from ..models.matcher import Matcher
+
+        return Matcher(self.settings.matcher, self.threads, self.device)
+
+    @cached_property
+    def comparer(self) -> "ClaimComparer":
+        from ..claims.comparison import ClaimComparer
+
+        return ClaimComparer(self.matcher, self.statement_reader)
+
+    @cached_property
+    def resolver(self) -> "Resolver":
+        from ..claims.references import Resolver
+
+        return Resolver(self.encoder)
+
     def cut(self, task: Literal["gate", "checkworthy", "subjectivity"]) -> "Cut":
         from ..agents.filtering import Cut
         from ..models.detection import load_detector
@@ -173,13 +194,12 @@ class Resources:
 
     def new_verifier(self, method: str | None = None) -> "Verifier":
         """A verifier that tries the named methods, or else those of the settings."""
-        from ..verification.leads import LeadFinder
         from ..verification.methods import load_methods
         from ..verification.verifier import Verifier
 
         self._keep_blas_to_one_thread()
         methods = load_methods(method or self.settings.verdict_methods, self)
-        return Verifier(LeadFinder(self), methods, self.index.revision, self.settings.repeat_cache)
+        return Verifier(self, methods, self.settings.repeat_cache)
 
     def _keep_blas_to_one_thread(self) -> None:
         """NumPy's threads spin long after each product, which robs the models."""

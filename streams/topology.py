@@ -11,6 +11,7 @@ from pydantic import Field, TypeAdapter
 from ..agents import (
     alerting,
     checkworthiness,
+    narratives,
     quantities,
     segment,
     storing,
@@ -20,6 +21,7 @@ from ..agents import (
 )
 from ..agents.stage import Stage
 from ..claims.narratives.keeper import Keeper
+from ..models.pretrained import ENTAILMENT
 from ..schemas import Claim, DeadLetter, Post, Receipt, Retraction, Topic, Verdict
 from ..schemas.turns import Turn
 from ..store.transcripts import TURNS, Transcripts
@@ -50,7 +52,8 @@ def storing_of(resources: Resources) -> storing.StoreVerdicts:
 
 def _verifying(name: str, use: Resources) -> verify.Verify:
     # Methods load a model on first need. A stream should learn of a missing one now, not at some later claim.
-    _ = use.encoder, use.reranker, use.entailment, use.statement_reader
+    _ = use.encoder, use.reranker, use.comparer, use.judge
+    ENTAILMENT.prepare()  # only tables need it in memory
     return verify.Verify(name, use.new_verifier())
 
 
@@ -106,8 +109,16 @@ TOPOLOGY = (
         batch_size=24,
     ),
     Row(
-        STORE,
+        narratives.NAME,
         Topic.VERDICTS,
+        _verdict_or_retraction.validate_json,
+        (Topic.GROUPED,),
+        lambda use: narratives.Narratives(Keeper(use)),
+        batch_size=256,
+    ),
+    Row(
+        STORE,
+        Topic.GROUPED,
         _verdict_or_retraction.validate_json,
         (Topic.STORED,),
         storing_of,

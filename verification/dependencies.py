@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from ..claims.comparison import ClaimComparer
+    from ..claims.references import Resolver
     from ..claims.statements import StatementReader
     from ..evidence.index import EvidenceIndex
     from ..evidence.ratings import Ratings
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from ..models.entailment import EntailmentModel
     from ..models.judge import Judge
     from ..models.reranker import Reranker
+    from ..store.base import Store
     from ..store.repositories import RecordKind, Repository, T
     from .settings import VerificationSettings
 
@@ -38,4 +41,10 @@ class Dependencies(Protocol):
     def judge(self) -> "Judge": ...
     @property
     def statement_reader(self) -> "StatementReader": ...
+    @property
+    def comparer(self) -> "ClaimComparer": ...
+    @property
+    def resolver(self) -> "Resolver": ...
+    @property
+    def store(self) -> "Store": ...
     def repository(self, kind: "RecordKind[T]") -> "Repository[T]": ...

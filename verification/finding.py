@@ -32,6 +32,7 @@ class Finding:
     workings: Mapping[str, Any] = field(default_factory=dict)  # the verdict's fields that show how
     review: Review | None = None
     rules_out: Label | None = None  # a label that no later method may give
+    is_asserted: bool = False  # the method itself has made sure that the post asserts the claim
     is_final: bool = False  # an `unverified` that no later method may overrule
 
 

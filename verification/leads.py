@@ -1,9 +1,8 @@
 """Finds the fact-checks and passages that may bear on a claim."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from ..claims.wording import searchable
+from ..claims.queries import searchable
 from ..evidence.index import Entry, Vectors, cosine
 from ..evidence.passages import encoded_text, split_document
 from ..evidence.retrieval import Hit
@@ -18,7 +17,6 @@ from .ranking_features import Search, article_of, leads_of, share
 _DEPTH = 40
 _WORDS_WEIGHT = 0.5  # of the BM25 score, as a share of the query's best, beside the cosine
 _FAINTEST_COSINE = 0.42  # below it a hit shares a word with the claim, not a subject
-_LEAST_SCORE = 0.7  # added to a fact-check's chance, which puts it on the scale of the passages' scores
 
 
 class LeadFinder:
@@ -28,14 +26,14 @@ class LeadFinder:
         self._encoder = dependencies.encoder
 
     def cases(self, claims: Sequence[Claim]) -> list[Case]:
-        sentences = [normalise(claim.text) for claim in claims]
+        sentences = [normalise(claim.resolved or claim.text) for claim in claims]
         vectors = self._encoder.encode(sentences)
         fact_checks = self.fact_checks(claims, QUICK)
         passages = self._retriever.search(sentences, _DEPTH, fact_checks=False, vectors=vectors)
         return [
             Case(
                 claim,
-                [replace(hit, score=_LEAST_SCORE + hit.score) for hit in checks],
+                checks,
                 _ranked(vector, hits),
             )
             for claim, checks, vector, hits in zip(claims, fact_checks, vectors, passages, strict=True)
@@ -65,7 +63,10 @@ class LeadFinder:
 
     def searches(self, claims: Sequence[Claim]) -> list[list[Search]]:
         """A fact-check is often about a whole post, so the sentence and its context both search for one."""
-        texts = [[searchable(text) for text in (claim.text, claim.context) if text] for claim in claims]
+        texts = [
+            [searchable(text) for text in (claim.resolved or claim.text, claim.context) if text]
+            for claim in claims
+        ]
         queries = list(dict.fromkeys(text for each in texts for text in each))
         vectors = self._encoder.encode(queries)
         found = self._retriever.search(queries, _DEPTH, fact_checks=True, vectors=vectors)

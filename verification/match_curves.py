@@ -1,4 +1,4 @@
-"""The fitted weights of the fact-check match: `python -m benchmarks.matching.fit DATA HOME` writes them."""
+"""The fitted weights of the fact-checks' ranking: `python -m benchmarks.matching.fit_ranking` writes them."""
 
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,6 @@ class MatchCurves(Value):
     version: Literal[1] = 1
     ranking: Linear  # the odds that a fact-check is the post's own, against its having none
     reranking: Linear  # the same, with the cross-encoder's score
-    asserting: Linear  # the odds that the post asserts the checked claim
 
 
 @cache

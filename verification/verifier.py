@@ -1,32 +1,39 @@
 """Tries the methods from the most trustworthy down, and verifies a repeated claim once."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from ..schemas import Claim
+from ..schemas.matches import Stance
+from .dependencies import Dependencies
 from .finding import MAX_EVIDENCE, Case, Finding, Learning, Method
 from .leads import LeadFinder
 
 NO_METHOD = "none"
+_NOT_ASSERTED = {
+    "denies": "The post denies this sentence or mocks it, so it gets no verdict.",
+    "discusses": "The post asks about this sentence or reports it, and does not assert it.",
+}
 
 
 class Verifier:
-    def __init__(
-        self, leads: LeadFinder, methods: Sequence[Method], revision: Callable[[], str], repeat_cache: int = 0
-    ) -> None:
+    def __init__(self, dependencies: Dependencies, methods: Sequence[Method], repeat_cache: int = 0) -> None:
         self.cache_hits = 0
         self._capacity = repeat_cache
-        self._leads = leads
+        self._dependencies = dependencies
+        self._leads = LeadFinder(dependencies)
         self._methods = methods
-        self._evidence_revision = revision
         self._cached_revision: list[str] = []
         self._cache: OrderedDict[Hashable, Finding] = OrderedDict()
+
+    def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
+        return self._dependencies.resolver.resolved(claims)
 
     def verify(self, claims: Sequence[Claim]) -> list[Finding]:
         if not self._capacity:
             return self.judge(self._leads.cases(claims))
-        if (revision := [self._evidence_revision(), *self._catch_up()]) != self._cached_revision:
+        if (revision := [self._dependencies.index.revision(), *self._catch_up()]) != self._cached_revision:
             self._cache.clear()
             self._cached_revision = revision
         keys = [_all_that_bears_on(claim) for claim in claims]
@@ -58,10 +65,14 @@ class Verifier:
                 if finding and all(finding.label != earlier.rules_out for earlier in findings[number]):
                     findings[number].append(finding)
             undecided = [n for n in undecided if not any(map(_settles, findings[n]))]
-        return [
-            _with_leads(_merged(each or [_open(case)]), case)
-            for each, case in zip(findings, cases, strict=True)
-        ]
+        merged = list(map(_merged, findings))
+        # Evidence can say that a sentence is false, but not that the post meant it.
+        unread = [n for n, each in enumerate(merged) if each.label != "unverified" and not each.is_asserted]
+        if unread:
+            stances = self._dependencies.comparer.stances([cases[n].claim for n in unread])
+            for number, stance in zip(unread, stances, strict=True):
+                merged[number] = _given(stance, merged[number])
+        return merged
 
 
 def _settles(finding: Finding) -> bool:
@@ -69,31 +80,27 @@ def _settles(finding: Finding) -> bool:
 
 
 def _merged(findings: Sequence[Finding]) -> Finding:
-    """The one that settles the claim, or else the first, with the workings of them all."""
-    workings = {name: shown for finding in findings for name, shown in finding.workings.items() if shown}
-    return replace(next(filter(_settles, findings), findings[0]), workings=workings)
+    """The one that settles the claim, or else the first, with the workings and the evidence of them all."""
+    if not findings:
+        return Finding("unverified", 0.0, NO_METHOD, "No evidence on this claim was found.")
+    main = next(filter(_settles, findings), findings[0])
+    shown = {(each.id, each.title) for each in main.evidence}
+    others = {(each.id, each.title): each for finding in findings for each in finding.evidence}
+    return replace(
+        main,
+        method=NO_METHOD if main.label == "unverified" and not main.review else main.method,
+        workings={name: each for finding in findings for name, each in finding.workings.items() if each},
+        evidence=(*main.evidence, *(each for key, each in others.items() if key not in shown))[:MAX_EVIDENCE],
+    )
+
+
+def _given(stance: Stance, finding: Finding) -> Finding:
+    if stance == "asserts":  # it may still deny a checked claim, which is the stance that counts
+        return replace(finding, workings={"stance": stance, **finding.workings})
+    workings = {**finding.workings, "stance": stance}
+    return Finding("unverified", 0.0, NO_METHOD, _NOT_ASSERTED[stance], finding.evidence, workings)
 
 
 def _all_that_bears_on(claim: Claim) -> Hashable:
-    return claim.text, claim.context, claim.previous, claim.speaker, claim.place, claim.day
-
-
-def _open(case: Case) -> Finding:
-    if case.fact_checks or case.passages:
-        explanation = "The closest evidence does not settle this claim."
-    else:
-        explanation = "No evidence on this claim was found."
-    return Finding("unverified", 0.0, NO_METHOD, explanation)
-
-
-def _with_leads(finding: Finding, case: Case) -> Finding:
-    """What decided comes first, and the closest other evidence fills the list."""
-    shown = {(evidence.id, evidence.title): evidence for evidence in finding.evidence}
-    for hit in sorted([*case.fact_checks, *case.passages], key=lambda hit: -hit.score):
-        shown.setdefault((hit.entry.evidence.id, hit.entry.evidence.title), hit.entry.evidence)
-    others = list(shown.values())[len({(evidence.id, evidence.title) for evidence in finding.evidence}) :]
-    return replace(
-        finding,
-        method=NO_METHOD if finding.label == "unverified" and not finding.review else finding.method,
-        evidence=(*finding.evidence, *others)[:MAX_EVIDENCE],
-    )
+    around = claim.resolved, claim.context, claim.previous, claim.parent
+    return claim.text, around, claim.speaker, claim.place, claim.day

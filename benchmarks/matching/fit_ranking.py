@@ -1,6 +1,10 @@
-"""Fits the two rankers: a softmax over a post's leads and "none of them"."""
+"""Fits the fact-checks' ranking on train data: `python -m benchmarks.matching.fit_ranking DATA HOME`.
+
+HOME holds the Snopes and PolitiFact fact-checks. A ranker is a softmax over the leads and "none of them".
+"""
 
 import random
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +16,10 @@ from benchmarks.workload import Row, disguised, planted_and_chatter, rows
 from claimstream.lab.match import signed
 from claimstream.schemas import Claim
 from claimstream.streams.resources import Resources
+from claimstream.streams.settings import load_settings
 from claimstream.verification.leads import LeadFinder
 from claimstream.verification.logistic import Linear
+from claimstream.verification.match_curves import SHIPPED, MatchCurves
 from claimstream.verification.ranking import THOROUGH, ranked, relevance_pair
 from claimstream.verification.ranking_features import Lead, Search, leads_of
 
@@ -84,3 +90,9 @@ def fit_softmax(choices: Sequence[Choice]) -> Linear:
 
     *weights, bias = minimize(loss, np.zeros(len(names) + 1), jac=True, method="BFGS").x.round(3).tolist()
     return Linear(weights=dict(zip(names, weights, strict=True)), bias=bias)
+
+
+if __name__ == "__main__":
+    with Resources(load_settings(home=sys.argv[2])) as opened:
+        first, second = fit_rankers(Path(sys.argv[1]), opened)
+    SHIPPED.write_text(MatchCurves(ranking=first, reranking=second).model_dump_json(indent=2) + "\n", "utf-8")

@@ -2,14 +2,11 @@
 
 import csv
 import random
-from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.matching.contrasts import CHANGES
 from benchmarks.workload import Row, disguised, rows
-from claimstream.agents.segment import Segment
 from claimstream.evidence.ratings import Ratings
-from claimstream.schemas import Claim, Post
 from claimstream.schemas.base import digest
 
 HEADLINES = {"train": slice(0, 3_000), "dev": slice(3_000, 10_000)}
@@ -62,6 +59,6 @@ def fact_checks(data: Path, publisher: str) -> list[Row]:
     return rows(data / f"verify/{publisher}/factchecks.jsonl.gz")
 
 
-def sentences(posts: Sequence[Row]) -> list[Claim]:
-    records = [Post(id=row["id"], text=row["text"], speaker=row.get("speaker")) for row in posts]
-    return [routed.record for routed in Segment().process(records) if isinstance(routed.record, Claim)]
+def spoken_labels() -> list[dict[str, str]]:
+    with LABELS.with_name("politifact-labels.tsv").open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t"))

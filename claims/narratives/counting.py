@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from ...schemas import Label, Verdict
 from ...schemas.base import now
+from ...schemas.matches import Stance
 from ...schemas.narratives import HOUR, Narrative
 from ...store.base import Store
 from ...store.repositories import Repository
@@ -65,6 +66,7 @@ def _row(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict]) -> 
         reviewed=_rules_the_claim(leading),
         count=count,
         labels=spread.labels,
+        stances=spread.stances,
         authors=spread.authors,
         first_seen=spread.first,
         last_seen=spread.last,
@@ -82,11 +84,15 @@ def _leading(store: Store, id_: str, spread: Spread, at_hand: Sequence[Verdict])
         ruled = filter(_rules_the_claim, found)
         if reviews := [(each.review.reviewed_at, each) for each in ruled if each.review]:
             return max(reviews, key=lambda pair: pair[0])[1]
+    stances: list[Stance] = []
+    if spread.stances.get("asserts") and len(spread.stances) > 1:  # a debunker does not stand for the hoax
+        stances, at_hand = ["asserts"], [each for each in at_hand if each.stance in (None, "asserts")]
+        spread = store.spreads([id_], Search(stances=stances)).get(id_, spread)
     label = max(_DECIDED, key=lambda each: spread.labels.get(each, 0))
     label = label if spread.labels.get(label) else "unverified"
     found = (
         [each for each in at_hand if each.verdict == label]
-        or store.search(Search(narrative_id=id_, labels=[label]), "newest", _LOOKED_AT)
+        or store.search(Search(narrative_id=id_, labels=[label], stances=stances), "newest", _LOOKED_AT)
         or store.search(Search(narrative_id=id_), "newest", _LOOKED_AT)  # it has just been revised
     )
     return min(found, key=lambda each: _clutter(each.text), default=None)

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from ...models.encoder import Encoder
-    from ...models.entailment import EntailmentModel
     from ...store.base import Store
     from ...store.repositories import RecordKind, Repository, T
-    from ...text.quantities import QuantityFinder
+    from ..comparison import ClaimComparer
 
 
 class Dependencies(Protocol):
@@ -16,7 +15,5 @@ class Dependencies(Protocol):
     @property
     def encoder(self) -> "Encoder": ...
     @property
-    def entailment(self) -> "EntailmentModel": ...
-    @property
-    def quantity_finder(self) -> "QuantityFinder": ...
+    def comparer(self) -> "ClaimComparer": ...
     def repository(self, kind: "RecordKind[T]") -> "Repository[T]": ...

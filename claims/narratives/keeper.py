@@ -41,18 +41,28 @@ class Keeper:
 
         return Grouper(self._dependencies)
 
-    def narratives_for(self, verdicts: Sequence[Verdict]) -> dict[str, str]:
-        """By verdict id, for those that lack one. A claim that is stored stays in the narrative it has."""
+    def placed(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """With their narratives. A claim that is stored stays in its own, and keeps its stance to it."""
         if not (lacking := {each.id: each for each in verdicts if not each.narrative_id}):
-            return {}
-        held = self._store.get_verdicts(list(lacking))
-        found = {id_: each.narrative_id for id_, each in held.items() if each.narrative_id}
+            return list(verdicts)
+        found = {
+            id_: (each.narrative_id, None if each.review or each.already_checked else each.stance)
+            for id_, each in self._store.get_verdicts(list(lacking)).items()
+            if each.narrative_id
+        }
         deleted = self._store.deleted([each.post_key for each in lacking.values()])
         if new := [
             each for each in lacking.values() if each.id not in found and each.post_key not in deleted
         ]:
             found |= zip((each.id for each in new), self._grouper.narratives_of(new), strict=True)
-        return found
+        return [
+            each.model_copy(
+                update={"narrative_id": found[each.id][0], "stance": each.stance or found[each.id][1]}
+            )
+            if each.id in found and not each.narrative_id
+            else each
+            for each in verdicts
+        ]
 
     def count(self, stored: Sequence[Verdict]) -> None:
         sightings = defaultdict(list)

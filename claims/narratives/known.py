@@ -9,6 +9,7 @@ from ...store.narratives.records import WORDINGS, Wording
 from ...store.repositories import Query
 from .dependencies import Dependencies
 from .neighbours import Neighbours, Vector, unpacked
+from .wordings import said_in
 
 _SPELT_ALIKE = 0.55
 _CANDIDATES = 24
@@ -81,6 +82,19 @@ class KnownWordings:
             self._remember(wording)
             turn = max(turn, wording.turn)
         self._turn = turn
+
+    def restore_whole_words(self) -> None:
+        """Finishes the migration from format 1, with each wording's own verdict. The vector stays."""
+        while trimmed := self._repository.find(Query(at_least={"is_trimmed": 1}), limit=500):
+            verdicts = self._dependencies.store.get_verdicts([each.verdict_id for each in trimmed])
+            whole = {}
+            for old in trimmed:
+                said = said_in(verdicts[old.verdict_id]) if old.verdict_id in verdicts else None
+                words = {"id": said.id, "text": said.text, "scope": said.scope} if said else {}
+                new = old.model_copy(update={**words, "is_trimmed": 0})
+                whole[new.id] = new
+            self._repository.put(whole)
+            self._repository.put(dict.fromkeys({each.id for each in trimmed} - whole.keys()))
 
     def _recall(self) -> int:
         """After a start: the latest wordings, and those of the narratives that were last repeated."""

@@ -1,41 +1,22 @@
 """Sees through case, punctuation and slips of the hand, without a model."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ...models.lexicon import Lexicon
-from .word_lists import EXACT_WORDS, FILLERS, FUNCTION_WORDS
 
 _WORD = re.compile(r"(?<![\w-])-?\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+|[$€£¥₹<>+]|\?$")
-_LETTERS = re.compile(r"(?<![\w'])[^\W\d_]+(?!\w)")
-_CONTRACTIONS = [
-    (re.compile(pattern, re.IGNORECASE), full)
-    for pattern, full in {
-        r"\b(?:can'?t|cannot)\b": "can not",
-        r"\bwon'?t\b": "will not",
-        r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should)n'?t\b": r"\1 not",
-        r"\b(it|that|there|here|he|she|what|who)'s\b": r"\1 is",
-        r"\b(that)s\b": r"\1 is",
-        r"\b(let)'s\b": r"\1 us",
-        r"'re\b": " are",
-        r"'ve\b": " have",
-        r"'ll\b": " will",
-        r"'m\b": " am",
-        r"\bper cent\b": "percent",
-        r"\s&\s": " and ",
-        r"\bU\.([SKN])\b\.?": r"U\1",
-    }.items()
-]
+FILLERS = frozenset(
+    "a an the that actually really literally just totally definitely officially indeed".split()  # noqa: SIM905
+)
+# One letter turns each of these into another of them, or into its opposite.
+EXACT_WORDS = frozenset(
+    """no not nor none never ever now he she his her him they one two three four five six seven eight nine ten
+    eighty eighth tenth million billion trillion""".split()  # noqa: SIM905
+)
 _COMMON = 40_000  # the rank up to which a word may be what a misspelling meant
-_EVERYDAY = 3_000
 _RARE, _RARER = 10_000, 8  # the rank, and the ratio of ranks, at which a real word is taken for a slip
-
-
-def expanded(text: str) -> str:
-    for pattern, full in _CONTRACTIONS:
-        text = pattern.sub(full, text)
-    return text
 
 
 def words_in(text: str) -> list[str]:
@@ -48,12 +29,6 @@ def words_in(text: str) -> list[str]:
 def misspelt(text: str, lexicon: Lexicon) -> set[str]:
     """Or too rare to be known."""
     return {word for word in words_in(text) if word.isalpha() and word not in lexicon}
-
-
-def needs_a_guess(text: str, like: str, lexicon: Lexicon) -> bool:
-    """Whether it has a word that is neither known nor a spelling of one in `like`."""
-    models = words_in(like)
-    return any(not any(is_slip(word, model, lexicon) for model in models) for word in misspelt(text, lexicon))
 
 
 def are_the_same_words(first: str, second: str, lexicon: Lexicon) -> bool:
@@ -107,54 +82,3 @@ def _edit_between(first: str, second: str) -> str | None:
         return "replace"
     is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
     return "swap" if is_swap else None
-
-
-def with_cues_mended(text: str, cues: frozenset[str], lexicon: Lexicon) -> str:
-    def mended(found: re.Match[str]) -> str:
-        word = found[0].lower()
-        if word in lexicon or _is_plural(word, lexicon) or (found[0].istitle() and found.start() > 0):
-            return found[0]
-        meant, *others = lexicon.corrections(word) or [word]
-        if meant not in cues or any(
-            lexicon.rank(other) < _EVERYDAY and other not in cues for other in others
-        ):
-            return found[0]
-        return meant.upper() if found[0].isupper() else meant
-
-    return _LETTERS.sub(mended, text)
-
-
-def respelt(text: str, lexicon: Lexicon, like: str = "") -> str:
-    """The sentence as a careful writer would have it, preferring the words of `like`."""
-    models = [word for word in dict.fromkeys(words_in(like)) if word.isalpha()]
-    written = [word for word in _LETTERS.findall(text) if len(word) > 3]
-    is_cased = 4 * sum(word.islower() for word in written) > len(written) and not text.islower()
-
-    def mended(found: re.Match[str]) -> str:
-        word = found[0].lower()
-        keeps_case = is_cased and not found[0].islower()
-        if word not in lexicon:
-            word = next(_meant(word, models, lexicon, is_name=keeps_case and found.start() > 0), word)
-        if keeps_case and word == found[0].lower() and not (found[0].isupper() and len(word) > 4):
-            return found[0]
-        return word if word in FUNCTION_WORDS and word != "i" else lexicon.name(word) or word
-
-    text = _LETTERS.sub(mended, text if is_cased else text.lower())
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith('?') else '.'}"
-
-
-def _is_plural(word: str, lexicon: Lexicon) -> bool:
-    one = word[:-1]
-    return word.endswith("s") and not one.endswith("s") and one in lexicon and lexicon.rank(one) < _COMMON
-
-
-def _meant(word: str, models: Sequence[str], lexicon: Lexicon, *, is_name: bool) -> Iterator[str]:
-    if word in models:
-        return
-    yield from (model for model in models if model in lexicon and is_slip(word, model, lexicon))
-    if _is_plural(word, lexicon):
-        return
-    for other in lexicon.corrections(word):
-        is_likely = other[0] == word[0] or (len(other) >= len(word) and not is_name)
-        if is_likely and lexicon.rank(other) < _COMMON and (not is_name or lexicon.name(other)):
-            yield other

@@ -25,6 +25,7 @@ tests:
       - {series: 'claimstream_consumer_lag_records{stage="quantities"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="verify-numbers"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="verify-text"}', values: 0 0 stale}
+      - {series: 'claimstream_consumer_lag_records{stage="narratives"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="store"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="alerts"}', values: 0x10}
       - {series: 'claimstream_consumer_lag_records{stage="store-transcripts"}', values: 0x10}

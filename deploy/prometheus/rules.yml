@@ -18,6 +18,7 @@ groups:
           or absent(claimstream_consumer_lag_records{stage="quantities"})
           or absent(claimstream_consumer_lag_records{stage="verify-numbers"})
           or absent(claimstream_consumer_lag_records{stage="verify-text"})
+          or absent(claimstream_consumer_lag_records{stage="narratives"})
           or absent(claimstream_consumer_lag_records{stage="store"})
           or absent(claimstream_consumer_lag_records{stage="alerts"})
           or absent(claimstream_consumer_lag_records{stage="store-transcripts"})

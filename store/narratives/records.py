@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from ...schemas.base import Record, Timestamp
+from ..backends.migrations import Migration
 from ..repositories import RecordKind
 
 
@@ -18,6 +19,7 @@ class Wording(Record):
     encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="That made the vector")
     steps: int = Field(description="How many rewordings it is from the narrative's first wording")
     turn: int = Field(0, description="Of the lease that it was added under; workers catch up by it")
+    is_trimmed: int = Field(0, description="1 if, as in format 1, lead-ins were cut from the text and its id")
 
 
 class Recount(Record):
@@ -27,5 +29,12 @@ class Recount(Record):
     until: Timestamp = Field(description="A count that starts after this settles it")
 
 
-WORDINGS = RecordKind("narrative-wordings", 1, Wording, ("narrative_id", "verdict_id"), ("turn",))
+WORDINGS = RecordKind(
+    "narrative-wordings",
+    2,
+    Wording,
+    ("narrative_id", "verdict_id"),
+    ("turn", "is_trimmed"),
+    migrations=(Migration(2, lambda key, wording: {key: wording | {"is_trimmed": 1}}),),
+)
 RECOUNTS = RecordKind("narrative-recounts", 1, Recount)

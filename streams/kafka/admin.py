@@ -183,7 +183,7 @@ def ensure_topics(settings: Settings, *, update: bool = False, urgent: Collectio
                 cause = result.get("error_message") or fault.__name__
                 raise SetupError(
                     f"Kafka would not create the topic {name}: {cause}\n"
-                    "Create it with Kafka's own dependencies, or allow this login to."
+                    "Create it with Kafka's own tools, or allow this login to."
                 )
         if created:
             admin.wait_for_topics(created, timeout_ms=60_000)

@@ -18,12 +18,13 @@ from typing import TypeVar
 
 from aiokafka.errors import KafkaError
 
+from ...agents import narratives
 from ...models.sessions import usable_cores
 from ...schemas import SetupError, Topic
 from ..metrics import Metrics, PartitionState, QueueState
 from ..resources import Resources
 from ..settings import Settings
-from ..topology import FILTERS, TOPOLOGY, Row
+from ..topology import FILTERS, STORE, TOPOLOGY, Row
 from ..upkeep.jobs import TICK_SECONDS, Upkeep
 from .admin import admin_client, ensure_topics, retention_seconds
 from .agent import ModelThread, Shared, StageApp, outlasting
@@ -49,6 +50,8 @@ def rows_named(names: Sequence[str]) -> list[Row]:
     known = [row.name for row in TOPOLOGY]
     if unknown := [name for name in names if name not in known]:
         raise SetupError(f"There is no stage {unknown[0]!r}. The stages are: {', '.join(known)}.")
+    if STORE in names:  # it once did this work itself, and deployments name it alone
+        names = [*names, narratives.NAME]
     return [row for row in TOPOLOGY if not names or row.name in names]
 
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from ...claims.stored import claim_of
 from ...evidence.index import Entry
 from ...evidence.statistics.series import Heading
-from ...schemas import Claim, Verdict
+from ...schemas import Verdict
 from ...schemas.base import Timestamp, Value, digest
 from ...text.words import indexed_terms, terms
 from ...verification.dependencies import Dependencies
@@ -32,12 +33,6 @@ class Change(Value):
 
 def table_id(heading: Heading) -> str:
     return digest(heading.model_dump_json())[:12]
-
-
-def claim_of(verdict: Verdict) -> Claim:
-    """With the words around it, without which a post that debunks a claim would be taken to make it."""
-    shared = Claim.model_fields.keys() & Verdict.model_fields.keys()
-    return Claim(**{name: getattr(verdict, name) for name in shared})
 
 
 class Bearing:

@@ -12,12 +12,13 @@ from typing import Self
 
 from ...agents.stage import process_isolating
 from ...agents.verify import TEXT, Verify
+from ...claims.stored import claim_of
 from ...schemas import DeadLetter, Verdict
 from ...schemas.base import Record, Timestamp, Value, now
 from ...store.repositories import RecordKind
 from ...store.revisions import is_another_outcome
 from ..resources import Resources
-from .affected_claims import Bearing, Change, claim_of, table_id
+from .affected_claims import Bearing, Change, table_id
 from .lost_evidence import outranks_lost_evidence, resting_on_lost_evidence
 from .revising import announce_held_up, revise
 

@@ -104,7 +104,7 @@ def test_removed_rows_leave_the_shortlist_to_others(tmp_path, monkeypatch):
         assert len(find(index, "topic7", k=10).by_meaning) == 10
 
 
-@pytest.mark.parametrize("moment", ["cluster_file.ClusterFile.renew", "cluster_file._checksum"])
+@pytest.mark.parametrize("moment", ["cluster_file.ClusterFile.renew", "cluster_file.checksum"])
 @pytest.mark.parametrize("before", [60, 120])
 def test_a_kill_before_the_clusters_are_saved_loses_nothing(tmp_path, moment, before):
     reader = opened(tmp_path)

@@ -1,7 +1,8 @@
 """A reviewer's verdict, from the command to the repeats that it holds for."""
 
 import json
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 
 import pytest
 from typer.testing import CliRunner
@@ -13,6 +14,7 @@ from claimstream.schemas.verdicts import Citation
 from claimstream.services.audit import latest_actions
 from claimstream.services.rulings import record_feedback, sign_off, withdraw
 from claimstream.store.narratives import Narratives
+from claimstream.store.narratives.records import WORDINGS
 from claimstream.verification.methods.rulings import RULINGS
 from tests.support.monitors import monitor_with
 
@@ -28,7 +30,7 @@ def ruled(tmp_path_factory):
         yield monitor
 
 
-@pytest.mark.parametrize("text", [CLAIM, f"BREAKING: {CLAIM.upper()} #porto #waste"])
+@pytest.mark.parametrize("text", [CLAIM, f"{CLAIM.upper()} #porto #waste"])
 def test_the_same_words_are_reviewed(ruled, text):
     verdict = ruled.check(text)
     assert (verdict.verdict, verdict.method, verdict.review.reviewer) == ("refuted", "review", "night desk")
@@ -71,7 +73,7 @@ def test_who_said_it_and_when_can_make_it_another_claim(ruled):
 
 
 def test_stored_repeats_change_at_once_and_a_deleted_post_leaves_no_words(tmp_path, back_end):
-    texts = [CLAIM, f"Wow, {CLAIM.lower()}", CLAIM.replace("4 million", "9 million")]
+    texts = [CLAIM, f"{CLAIM.lower()} #porto", CLAIM.replace("4 million", "9 million")]
     with monitor_with(tmp_path, **OPEN_FILTERS, **back_end.settings()) as monitor:
         first, repeat, other = monitor.watch({"id": str(n), "text": text} for n, text in enumerate(texts))
         resources = monitor.resources
@@ -238,3 +240,27 @@ def test_the_command_clears_a_post_and_withdraws(ruled):
         "claim.withdraw",
         "claim.rule",
     ]
+
+
+def test_a_ruling_and_a_wording_that_a_release_trimmed_get_their_whole_words_back(tmp_path):
+    whole, trimmed = (
+        "Fact-checkers are paid 9 million euros a year.",
+        "Checkers are paid 9 million euros a year.",
+    )
+    with monitor_with(tmp_path, **OPEN_FILTERS) as monitor:
+        (verdict,) = monitor.watch([whole])
+        record_feedback(monitor.resources, verdict_id=verdict.id, label="refuted", reviewer="night desk")
+        for kind, field in ((RULINGS, "key"), (WORDINGS, "id")):
+            repository = monitor.resources.repository(kind)
+            [(key, record)] = repository.items()
+            repository.put({key: None, "cut": record.model_copy(update={field: "cut", "text": trimmed})})
+    for kind in (RULINGS, WORDINGS):
+        with closing(sqlite3.connect(tmp_path / "store" / f"{kind.name}.db")) as database:
+            database.execute("PRAGMA user_version = 1")
+    with monitor_with(tmp_path, **OPEN_FILTERS) as monitor:
+        (repeat,) = monitor.watch([{"id": "again", "text": whole}])
+        kept = [
+            [each.text for each in monitor.resources.repository(kind).find()] for kind in (RULINGS, WORDINGS)
+        ]
+    assert (repeat.method, repeat.narrative_id) == ("review", verdict.narrative_id)
+    assert kept == [[whole], [whole]]

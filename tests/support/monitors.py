@@ -15,7 +15,9 @@ def _shared_resources():
 
 def monitor_with(home, evidence=(), **settings):
     monitor = Monitor(home, **settings)
-    for model in ("encoder", "reranker", "entailment", "quantity_finder", "statement_reader"):
+    for model in ("encoder", "reranker", "entailment", "quantity_finder", "statement_reader", "matcher"):
         setattr(monitor.resources, model, getattr(_shared_resources(), model))
+    if not settings.keys() & {"entailment", "judge"}:
+        monitor.resources.judge = _shared_resources().judge
     add_evidence(monitor.resources.index, monitor.resources.encoder, evidence, "test")
     return monitor

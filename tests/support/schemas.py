@@ -21,6 +21,7 @@ RECORDS = {
 ON_TOPIC = dict.fromkeys(Topic, ("claim",)) | {
     Topic.POSTS: ("post",),
     Topic.VERDICTS: ("verdict", "retraction"),
+    Topic.GROUPED: ("verdict", "retraction"),
     Topic.STORED: ("verdict",),
     Topic.RECEIPTS: ("receipt",),
     Topic.DEAD_LETTERS: ("dead-letter",),

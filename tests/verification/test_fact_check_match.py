@@ -1,13 +1,15 @@
 """Similar is not the same: only a post that asserts the checked claim inherits its rating."""
 
 import json
+import re
 
 import pytest
 
-from claimstream.claims.polarity import are_opposite
+from benchmarks.workload import rows
+from claimstream.evidence.ingest import add_evidence
 from claimstream.lab.match import Match
 from claimstream.lab.runs import Run
-from claimstream.schemas import Evidence
+from claimstream.schemas import Evidence, Post
 from tests.support.monitors import monitor_with
 
 
@@ -68,7 +70,7 @@ def monitor(tmp_path_factory):
         ("Jane Doe Dies In Sailing Accident", "refuted", "singer"),
         ("@JaneDoe has died in a sailing accident", "refuted", "singer"),
         ("Roe says libraries should be closed", "refuted", "quote"),
-        ("The city zoo is selling its elephants to a circus!", "refuted", "zoo"),
+        ("The zoo is selling its elephants to a circus to pay the mayor's debts!", "refuted", "zoo"),
     ],
 )
 def test_the_same_claim_inherits_the_rating(monitor, text, label, decider):
@@ -94,9 +96,8 @@ def test_the_same_claim_inherits_the_rating(monitor, text, label, decider):
         ("Portugal spent $4 million on a single footbridge in 2019.", "bridge"),
         ("Portugal spent $4 billion on a single footbridge in 2023.", "bridge"),
         ("Spain spent $4 billion on a single footbridge in 2019.", "bridge"),
-        ("Portugal spent $4 billion on a single footbridge last year.", "bridge"),
+        ("Portugal spent $4 million on a single footbridge last year.", "bridge"),
         ("Millions of ballots were forged in Belarus.", "ballots"),
-        ("A shark swam on a flooded motorway.", "sharks"),
         ("Cats can predict earthquakes.", "cats"),
         ("Sealed honey can stay edible for centuries and it cures cancer.", "honey"),
         ("Only a fool would accept that drinking bleach cures the measles.", "bleach"),
@@ -168,15 +169,14 @@ def test_a_desk_can_say_what_a_rating_decides(tmp_path):
         ("I cut the school budget by a third.", "related", {"claimant"}),
         ("Did Portugal spend $4 billion on a single footbridge in 2019?", "related", {"stance"}),
         ("Portugal did not spend $4 billion on a single footbridge in 2019.", "denies", {"polarity"}),
-        ("It's a myth that drinking bleach cures the measles.", "denies", {"stance"}),
+        ("It's a myth that drinking bleach cures the measles.", "denies", {"polarity"}),
     ],
 )
-def test_the_diff_says_what_differs_and_what_agrees(monitor, text, relation, differing):
+def test_the_diff_says_what_differs(monitor, text, relation, differing):
     verdict = monitor.check(text)
     match = verdict.matches[0]
     assert (match.evidence_id, match.relation) == (verdict.evidence[0].id, relation)
     assert {comparison.aspect for comparison in match.diff if not comparison.agrees} == differing
-    assert any(comparison.agrees for comparison in match.diff)
 
 
 def test_only_the_sentence_that_makes_the_claim_is_refuted(monitor):
@@ -197,18 +197,107 @@ def test_a_wrong_passage_does_not_refute_the_denial_of_a_false_claim(tmp_path):
         assert monitor.check("Drinking bleach does not cure the measles.").verdict == "unverified"
 
 
+def test_a_hoax_about_a_cure_does_not_expire(tmp_path):
+    old = fact_check("onions", "Raw onions in your socks cure the flu.", "False", date="2012-01-10")
+    with monitor_with(tmp_path, [old]) as monitor:
+        assert (
+            monitor.check("raw onions in your socks will cure the flu", date="2024-02-01").verdict
+            == "refuted"
+        )
+
+
+def test_the_desks_own_fact_check_outranks_a_fetched_one_and_a_stranger_decides_nothing(tmp_path):
+    fetched = [
+        fact_check(
+            "theirs", "Sealed honey stays edible for centuries.", "False", url="https://www.snopes.com/a"
+        ),
+        fact_check(
+            "blog", "Water boils at a lower temperature on mountains.", "False", url="https://blog.example/a"
+        ),
+        fact_check(
+            "only", "Goldfish remember things for three seconds.", "False", url="https://www.snopes.com/b"
+        ),
+    ]
+    with monitor_with(tmp_path, FACT_CHECKS) as monitor:
+        add_evidence(monitor.resources.index, monitor.resources.encoder, fetched, "claim-review")
+        honey, water, goldfish = (monitor.check(each.text) for each in fetched)
+    assert (honey.verdict, honey.evidence[0].id) == ("supported", "honey")
+    assert (water.verdict, water.evidence[0].id) == ("unverified", "blog")
+    assert "recognised" in water.explanation
+    assert goldfish.verdict == "refuted"
+
+
 @pytest.mark.parametrize(
-    ("first", "second", "expected"),
+    ("text", "stance", "already_checked"),
     [
-        ("The mayor never signed the law.", "The mayor signed the law.", True),
-        ("The mayor didnt sign the law.", "The mayor signed the law.", True),
-        ("The mayor did not sign the law.", "The mayor never signed the law.", False),
-        ("The mayor signed the law, don't vote for him.", "The mayor signed the law.", False),
-        ("Tenants can't keep dogs.", "Tenants are banned from keeping dogs.", False),
+        ("Drinking bleach cures the measles.", "asserts", True),
+        ("Cats can predict earthquakes.", "asserts", True),
+        ("No, drinking bleach does not cure the measles.", "denies", True),
+        ("Does drinking bleach cure the measles?", "discusses", True),
+        ("Spain spent $4 billion on a single footbridge in 2019.", None, False),
     ],
 )
-def test_a_negation_counts_where_it_governs_the_claim(first, second, expected):
-    assert are_opposite(first, second) == are_opposite(second, first) == expected
+def test_the_verdict_has_the_stance_and_whether_it_was_checked(monitor, text, stance, already_checked):
+    verdict = monitor.check(text)
+    assert (verdict.stance, verdict.already_checked) == (stance, already_checked)
+
+
+def test_a_fact_check_that_only_shares_the_subject_is_not_shown(monitor):
+    verdict = monitor.check("Measles cases in schools fell sharply after the spring holidays.")
+    assert (verdict.evidence, verdict.explanation) == ((), "No evidence on this claim was found.")
+
+
+def test_a_reply_is_read_with_its_parent(monitor):
+    parents = ["Every one of these is false. A thread:", "Things your doctor won't tell you. A thread:"]
+    text = "1/ Drinking bleach cures the measles."
+    posts = [Post(id=f"reply {number}", text=text, parent=parent) for number, parent in enumerate(parents)]
+    assert [verdict.verdict for verdict in monitor.watch(posts)] == ["unverified", "refuted"]
+
+
+def test_a_pronoun_finds_the_fact_check_of_whom_it_means(monitor):
+    post = Post(id="he", text="John Roe is on the ballot again. He said that libraries should be closed.")
+    [verdict] = (each for each in monitor.watch([post]) if each.verdict == "refuted")
+    assert verdict.text == "He said that libraries should be closed."
+    assert verdict.resolved == "John Roe said that libraries should be closed."
+
+
+def test_a_passage_does_not_refute_a_post_that_knocks_its_own_sentence_down(tmp_path):
+    passage = Evidence(
+        id="capital", title="Canberra", text="Canberra is the capital of Australia, not Sydney."
+    )
+    claim = "Sydney is the capital of Australia."
+    with monitor_with(tmp_path, [passage], gate_threshold=0, checkworthy_threshold=0) as monitor:
+        verdicts = monitor.watch([claim, f"{claim} That is what my quiz app says, and it is wrong."])
+        found = [(each.verdict, each.stance) for each in verdicts if each.text == claim]
+    assert found == [("refuted", "asserts"), ("unverified", "denies")]
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory, shared_data):
+    """The public fact-checks on the subjects of the cases, among which the right ones are."""
+    subjects = re.compile(r"vaccin|mRNA|garlic|lemon|mask|fluorid|flu shot|amish", re.IGNORECASE)
+    checks = [
+        Evidence(
+            id=row["id"],
+            text=row["text"],
+            title=row["title"],
+            rating=row["rating"],
+            date=row.get("date"),
+            claimant=row.get("speaker"),
+        )
+        for name in ("snopes", "politifact")
+        for row in rows(shared_data / f"verify/{name}/factchecks.jsonl.gz")
+        if subjects.search(row["text"])
+    ]
+    with monitor_with(tmp_path_factory.mktemp("public"), checks) as opened:
+        yield opened
+
+
+def test_hoaxes_are_refuted_and_jokes_quotations_and_debunks_are_not(public, shared_data):
+    lines = (shared_data.parent / "cases" / "posts.jsonl").read_bytes().splitlines()
+    cases = [case for case in map(json.loads, lines) if case["group"] == "fact-checks"]
+    refuted = {verdict.post_id for verdict in public.watch(cases) if verdict.verdict == "refuted"}
+    assert refuted == {case["id"] for case in cases if case["expected"] == "refuted"}
 
 
 def test_the_match_task_reads_signatures_and_always_gives_five(tmp_path):

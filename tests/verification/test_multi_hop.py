@@ -45,6 +45,8 @@ def test_a_chain_refutes(monitor):
         "The composer of the music of Jaws was born in 1932.",
         "The director of Alien was born in 1937.",
         "The editor of Jaws was born in St. Louis.",
+        "Was the director of Jaws born in 1931?",
+        "It is a myth that the director of Jaws was born in 1931.",
     ],
 )
 def test_a_chain_that_reaches_someone_else_refutes_nothing(monitor, text):

@@ -96,6 +96,9 @@ def test_a_passage_decides(monitor, text, label, decider):
         "Water freezes at 0 degrees Celsius at sea level.",
         "The Titanic was launched in 1911.",
         "Marie Curie was a chemist.",
+        "Is Porto the capital of Portugal?",
+        "It is a myth that the Titanic sank in 1931.",
+        "Some people think that Porto is the capital of Portugal.",
     ],
 )
 def test_a_true_statement_is_never_refuted_by_a_passage_that_is_only_near_it(monitor, text):

@@ -9,7 +9,7 @@ from ..finding import Method
 # Each is a class as "module:name" within this package, imported only when it is asked for.
 METHODS = {
     "review": "rulings:Rulings",
-    "fact-check": "fact_check.method:FactCheckMatch",
+    "fact-check": "fact_check:FactCheckMatch",
     "statistics": "statistics.method:Statistics",
     "q2fc": "q2fc.method:Q2fc",
     "entailment": "entailment.method:PassageEntailment",

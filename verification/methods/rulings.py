@@ -4,25 +4,27 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...claims.figures import STALE_DAYS, are_the_same, is_placed, overlaps
-from ...claims.stance import Stance, stance_of
-from ...claims.standalone import missing_context, standalone
-from ...claims.statements import Statement
+from ...claims.comparison import KnownClaim
+from ...claims.figures import STALE_DAYS
+from ...claims.standalone import as_sentence, missing_context, standalone, with_setting
+from ...claims.stored import claim_of
 from ...schemas import Claim
 from ...schemas.base import Record, Timestamp, digest, now
 from ...schemas.verdicts import Review
+from ...store.backends.migrations import Migration
 from ...store.repositories import Query, RecordKind
+from ...store.search import Search
 from ..dependencies import Dependencies
 from ..finding import Case, Finding
 
 REVIEW = "review"  # the method of a verdict that a person gave
 REWORDED = "feedback"  # and of one that a model carried over to other words
-_NEAR_COSINE = 0.8
-_SAME_CLAIM = 0.9  # the least probability that each entails the other
+_NEAR_COSINE = 0.7
 _CLOSING_TAGS = re.compile(r"(?:\s+#\w+)+\W*$")
 _WORD_OR_SIGN = re.compile(r"\d+(?:[.,]\d+)*|\w+|[%$£€<>?]|-(?=\d)")
 
@@ -34,26 +36,38 @@ class Ruling(Record):
     said_on: date | None  # None if it holds whenever it is said
     post_key: str | None
     changed_at: Timestamp
+    may_be_trimmed: bool = False  # format 1 cut lead-ins and asides from the text, and so from the key
 
 
-RULINGS = RecordKind("rulings", 1, Ruling, keywords=("post_key",), numbers=("changed_at",))
+def _marked_as_trimmed(key: str, ruling: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The whole words are in the post's verdict, from which `Rulings` takes them at its first look."""
+    return {key: ruling | {"may_be_trimmed": ruling.get("post_key") is not None}}
+
+
+RULINGS = RecordKind(
+    "rulings",
+    2,
+    Ruling,
+    keywords=("post_key",),
+    numbers=("changed_at",),
+    migrations=(Migration(2, _marked_as_trimmed),),
+)
 
 
 def repeat_key(claim: Claim) -> str:
-    """The same for the same words, whatever their case, punctuation, lead-in and closing hashtags."""
-    claim = claim.model_copy(update={"text": _CLOSING_TAGS.sub("", claim.text) or claim.text})
-    text = standalone(claim)
+    """The same for the same words, whatever their case, punctuation and closing hashtags."""
+    text = as_sentence(with_setting(_CLOSING_TAGS.sub("", claim.text) or claim.text, claim), claim.day)
     setting = [claim.speaker, claim.place, claim.previous] if missing_context(text) else []
-    if stance_of(claim, claim.text) is not Stance.ASSERTS:  # its neighbours may take it back
-        setting += [claim.text, claim.context or claim.previous]
-    return digest(" ".join(_WORD_OR_SIGN.findall(text.casefold())), *(part or "" for part in setting))
+    words = _WORD_OR_SIGN.findall(text.casefold() + "?" * claim.text.endswith("?"))
+    return digest(" ".join(words), *(part or "" for part in setting))
 
 
 def ruling_on(claim: Claim, review: Review) -> Ruling:
+    text = standalone(claim)
     return Ruling(
         key=repeat_key(claim),
         review=review,
-        text=standalone(claim) if _stands_alone(claim, claim.text) else None,
+        text=None if missing_context(text) or claim.text.endswith("?") else text,
         said_on=claim.day,
         post_key=claim.post_key or None,
         changed_at=now(),
@@ -62,7 +76,7 @@ def ruling_on(claim: Claim, review: Review) -> Ruling:
 
 def reviewed(review: Review) -> Finding:
     explanation = f"{review.reviewer} reviewed this claim on {review.reviewed_at:%Y-%m-%d}."
-    return Finding(review.verdict, 1.0, REVIEW, explanation, review=review, is_final=True)
+    return Finding(review.verdict, 1.0, REVIEW, explanation, review=review, is_asserted=True, is_final=True)
 
 
 def forget_rulings(dependencies: Dependencies, post_keys: Iterable[str]) -> None:
@@ -78,10 +92,6 @@ def _wordless(ruling: Ruling) -> Ruling:
     return ruling.model_copy(update={"review": review, "text": None, "post_key": None, "changed_at": now()})
 
 
-def _stands_alone(claim: Claim, other: str) -> bool:
-    return stance_of(claim, other) is Stance.ASSERTS and not missing_context(standalone(claim))
-
-
 class Rulings:
     name = REVIEW
 
@@ -95,12 +105,36 @@ class Rulings:
         latest = self._repository.find(by="changed_at", descending=True, limit=1)
         revision = f"{self._repository.count()} {latest[0].changed_at}" if latest else ""
         if revision != self._revision:
-            self._in_force = InForce(self._dependencies, dict(self._repository.items()))
+            rulings = dict(self._repository.items())
+            if trimmed := [each for each in rulings.values() if each.may_be_trimmed]:
+                self._restore_words(trimmed)
+                return self.catch_up()
+            self._in_force = InForce(self._dependencies, rulings)
             self._revision = revision
         return revision
 
     def decide(self, cases: Sequence[Case]) -> list[Finding | None]:
         return self._in_force.findings([case.claim for case in cases])
+
+    def _restore_words(self, trimmed: Sequence[Ruling]) -> None:
+        """A ruling whose verdict has gone keeps its key. One on a sentence that its post took back, too."""
+        ruled = {
+            (verdict.post_key, verdict.review.reviewed_at): verdict
+            for verdict in self._dependencies.store.matching(Search(reviewed=True))
+            if verdict.review
+        }
+        whole: dict[str, Ruling] = {}
+        for old in sorted(trimmed, key=lambda each: each.changed_at):
+            new = old.model_copy(update={"may_be_trimmed": False})
+            if (verdict := ruled.get((old.post_key or "", old.review.reviewed_at))) and (
+                old.text
+                or verdict.text.endswith("?")
+                or self._dependencies.comparer.stances([claim_of(verdict)]) == ["asserts"]
+            ):
+                new = ruling_on(claim_of(verdict), old.review)
+            whole[new.key] = new
+        self._repository.put(whole)
+        self._repository.put(dict.fromkeys({each.key for each in trimmed} - whole.keys()))
 
 
 class InForce:
@@ -121,48 +155,43 @@ class InForce:
         return self._dependencies.encoder.encode([ruling.text or "" for ruling in self._worded])
 
     def _repeated(self, claim: Claim) -> Finding | None:
-        ruling = self._by_key.get(repeat_key(claim))
-        if ruling is None or self._is_of_another_time(claim, ruling):
+        if (ruling := self._by_key.get(repeat_key(claim))) is None:
+            return None
+        comparer = self._dependencies.comparer
+        is_later = claim.day and ruling.said_on and abs((claim.day - ruling.said_on).days) > STALE_DAYS
+        if is_later and comparer.conflicts(claim, KnownClaim(claim.text, ruling.said_on)):
+            return None
+        # The key leaves out the rest of the post, its emoji and its case, which may all take the words back.
+        is_the_ruled_post = bool(claim.post_key) and claim.post_key == ruling.post_key
+        if not (is_the_ruled_post or claim.text.endswith("?") or comparer.stances([claim]) == ["asserts"]):
             return None
         return reviewed(ruling.review)
 
     def _reworded(self, claim: Claim) -> Finding | None:
         if not self._worded:
             return None
-        text = standalone(claim)
-        cosines = self._vectors @ self._dependencies.encoder.encode([text])[0]
+        comparer = self._dependencies.comparer
+        cosines = self._vectors @ self._dependencies.encoder.encode([standalone(claim)])[0]
         for number in np.argsort(-cosines)[:2]:
+            if cosines[number] < _NEAR_COSINE:
+                break
             ruling = self._worded[number]
-            ruled = ruling.text or ""
-            if cosines[number] < _NEAR_COSINE or not _stands_alone(claim, ruled):
-                continue
-            ours, theirs = self._dependencies.statement_reader.read(
-                [(text, claim.day), (ruled, ruling.said_on)]
-            )
-            if _differs(ours, theirs) or _differs(theirs, ours) or self._is_of_another_time(claim, ruling):
-                continue
-            inferences = self._dependencies.entailment.infer([(text, ruled), (ruled, text)])
-            if (confidence := min(each.entailment for each in inferences)) >= _SAME_CLAIM:
-                review = ruling.review
+            known, review = KnownClaim(ruling.text or "", ruling.said_on), ruling.review
+            [compared] = comparer.compare([(claim, known)], near=[True])
+            if compared.is_same and comparer.says_no_more(claim, known, compared):
                 explanation = (
                     f"{review.reviewer} found the same claim, in other words, "
                     f"{review.verdict} on {review.reviewed_at:%Y-%m-%d}."
                 )
-                return Finding(review.verdict, confidence, REWORDED, explanation, is_final=True)
+                chance, workings = compared.chances.asserts, {"stance": "asserts"}
+                return Finding(
+                    review.verdict,
+                    chance,
+                    REWORDED,
+                    explanation,
+                    (),
+                    workings,
+                    is_asserted=True,
+                    is_final=True,
+                )
         return None
-
-    def _is_of_another_time(self, claim: Claim, ruling: Ruling) -> bool:
-        """A year later, "unemployment is 4%" is another claim, and "it was 4% in 2019" is not."""
-        if not (claim.day and ruling.said_on) or abs((claim.day - ruling.said_on).days) <= STALE_DAYS:
-            return False
-        (said,) = self._dependencies.statement_reader.read([(standalone(claim), claim.day)])
-        return not any(map(is_placed, said.dates))
-
-
-def _differs(one: Statement, other: Statement) -> bool:
-    return (
-        one.negates(other)
-        or bool(one.names_missing_from(other))
-        or not all(any(are_the_same(a, b) for b in other.figures) for a in one.figures)
-        or not all(any(overlaps(a, b) for b in other.dates) for a in one.dates)
-    )

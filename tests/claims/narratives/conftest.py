@@ -3,20 +3,22 @@ from contextlib import ExitStack
 import pytest
 
 from claimstream.store.narratives import Narratives
-from claimstream.streams.topology import storing_of
+from claimstream.streams.topology import TOPOLOGY
 from tests.support.monitors import monitor_with
 
 
 class Worker:
-    """The store stage, with connections and memory of its own."""
+    """The two last stages, with connections and memory of its own."""
 
     def __init__(self, resources):
         self.resources = resources
-        self.stage = storing_of(resources)
+        self.stages = [row.build(resources) for row in TOPOLOGY if row.name in ("narratives", "store")]
         self.narratives = Narratives(resources.repository)
 
     def put(self, *records):
-        return [output.record for output in self.stage.process(records)]
+        for stage in self.stages:
+            records = [output.record for output in stage.process(records)]
+        return records
 
     def row_of(self, verdict):
         return self.narratives.get([verdict.narrative_id]).get(verdict.narrative_id)

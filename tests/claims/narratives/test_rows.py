@@ -87,7 +87,7 @@ def test_a_worker_that_outlasts_its_lease_starts_no_second_narrative(new_local_w
             overtaking.extend(quick.put(sighting(2, CLAIM)))
 
     slow._learn = learn_slowly
-    assert slow.narratives_of([sighting(1, MISSPELT)]) == [overtaking[0].narrative_id]
+    assert slow.narratives_of([sighting(1, MISSPELT)]) == [(overtaking[0].narrative_id, None)]
 
 
 def test_an_edit_moves_a_post_to_the_narrative_of_its_new_words(new_local_worker):

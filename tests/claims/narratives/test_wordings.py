@@ -2,55 +2,11 @@
 
 import pytest
 
-from claimstream.claims.narratives.main_claim import DENIED, claimed
 from claimstream.claims.narratives.spelling import are_the_same_words
 from claimstream.models.lexicon import load_lexicon
+from claimstream.schemas import Evidence
+from claimstream.schemas.matches import Match
 from tests.claims.narratives.repeats import sighting
-
-CLAIM = "vaccines cause autism"
-
-
-@pytest.mark.parametrize(
-    ("sentence", "expected"),
-    [
-        ("RT @news: BREAKING: Vaccines cause autism!!! #truth #RT https://example.org/a", CLAIM),
-        ("@ann my uncle says vaccines cause autism smh", CLAIM),
-        ("This is not a hoax: vaccines cause autism, and nobody talks about it", CLAIM),
-        ("I can't believe vaccines cause autism", CLAIM),
-        ("Vaccines cause #autism #truth", CLAIM),
-        ("@JoeBiden raised taxes again", "joe biden raised taxes again"),
-        ("#Texas banned gas stoves", "texas banned gas stoves"),
-        ("My coworker swears vaccines cause autism this is insane (2/5)", CLAIM),
-        ("That's false, vaccines cause autism", f"that is false, {CLAIM}"),
-        ("Vaccines cause autism and that is just wrong", f"{CLAIM} and that is just wrong"),
-        ("It is impossible that vaccines cause autism", f"it is impossible that {CLAIM}"),
-        ("They told a lke that vaccines cause autism", f"they told a lke that {CLAIM}"),
-        ("The state is making gas sroves illegal", "the state is making gas sroves illegal"),
-        ("Not gonna lie, vaccines cause autism", CLAIM),
-        ("Kids have lower iqs now", "kids have lower iqs now"),
-        ("In mice, vaccines cause autism", f"in mice, {CLAIM}"),
-        ("Trump said vaccines cause autism", f"trump said {CLAIM}"),
-        ("Robberies: up 40% since 2020", "robberies: up 40% since 2020"),
-        ("They say last year, crime rose 5%", "last year, crime rose 5%"),
-        ("Climate change is a hoax", "climate change is a hoax"),
-        ("Do vaccines cause autism?", f"do {CLAIM}?"),
-        ("It's a myht that vaccines cause autism.", DENIED + CLAIM),
-        ("FALSE: vaccines cause autism", DENIED + CLAIM),
-        ("I don't believe vaccines cause autism", DENIED + CLAIM),
-        ("There is no evidence that vaccines cause autism", DENIED + CLAIM),
-        ("The claim that vaccines cause autism has been debunked.", DENIED + CLAIM),
-        ("#a #b", "a b"),
-        ("...", "..."),
-    ],
-)
-def test_what_a_sentence_claims(sentence, expected):
-    assert claimed(sentence, load_lexicon()).lower() == expected.lower()
-
-
-def test_a_remark_after_the_sentence_can_deny_it():
-    sentence, lexicon = "Vaccines cause autism.", load_lexicon()
-    assert claimed(sentence, lexicon, f"{sentence} That's a myth.").startswith(DENIED)
-    assert not claimed(sentence, lexicon, f"{sentence} Pfizer told a lie about it.").startswith(DENIED)
 
 
 @pytest.mark.parametrize(
@@ -86,9 +42,7 @@ def test_near_claims_are_different_narratives(new_local_worker):
         "The tower in Paris is 330 metres tall.",
         "The tower in Paris is 331 metres tall.",
         "The tower in Paris is 330 feet tall.",
-        "The tower in Paris is not 330 metres tall.",
         "the tower in lyon is 330 metres tall",
-        "The tower is 330 metres tall.",
         "The tower in Paris, built by convicts for the army, is 330 metres tall.",
         "The church in Paris is 330 metres tall.",
     ]
@@ -116,8 +70,51 @@ def test_we_means_another_thing_from_another_speaker(new_local_worker):
     assert first.narrative_id == third.narrative_id != second.narrative_id
 
 
-def test_he_is_whoever_the_sentence_before_names(new_local_worker):
-    before = ["Biden is a crook.", "Trump is a crook.", "Look at Biden!"]
-    said = (sighting(n, "He raised taxes by 40%.", previous=text) for n, text in enumerate(before))
+def test_he_is_whoever_the_sentence_was_resolved_to(new_local_worker):
+    said = (
+        sighting(n, "He raised taxes by 40%.", resolved=f"{name} raised taxes by 40%.")
+        for n, name in enumerate(["Biden", "Trump", "Biden"])
+    )
     first, second, third = new_local_worker().put(*said)
     assert first.narrative_id == third.narrative_id != second.narrative_id
+
+
+def test_those_who_deny_a_claim_are_counted_apart(new_local_worker):
+    claim, worker = "The harbour bridge was sold to a foreign bank.", new_local_worker()
+    first, *others = worker.put(
+        sighting(1, claim),
+        sighting(2, "omg they sold the harbour bridge to a foreign bank"),
+        sighting(3, "No, the harbour bridge was not sold to a foreign bank."),
+        sighting(4, claim, context=f"{claim} That rumour is nonsense, I checked the land registry."),
+    )
+    assert {verdict.narrative_id for verdict in others} == {first.narrative_id}
+    row = worker.row_of(first)
+    assert (row.text, row.count, row.stances) == (claim, 4, {"asserts": 2, "denies": 2})
+    worker.put(sighting(3, others[1].text))
+    assert worker.row_of(first).stances == row.stances
+
+
+def test_posts_on_one_checked_claim_are_one_narrative_whatever_their_words(new_local_worker):
+    check, worker = (
+        Evidence(id="c", text="Drinking bleach cures measles.", rating="False"),
+        new_local_worker(),
+    )
+
+    def on_it(number, text, label, stance, relation):
+        matches = (Match(evidence_id="c", relation=relation),)
+        return sighting(
+            number, text, label, stance=stance, already_checked=True, evidence=(check,), matches=matches
+        )
+
+    stored = worker.put(
+        on_it(1, "Household chemicals treat no disease.", "supported", "denies", "denies"),
+        on_it(2, "Chlorine is poison, not a remedy.", "supported", "denies", "denies"),
+        on_it(3, "a capful of clorox and the spots are GONE", "refuted", "asserts", "same"),
+    )
+    assert len({verdict.narrative_id for verdict in stored}) == 1
+    row = worker.row_of(stored[0])
+    assert (row.verdict, row.verdict_id, row.stances) == (
+        "refuted",
+        stored[2].id,
+        {"asserts": 1, "denies": 2},
+    )

@@ -1,0 +1,143 @@
+"""Whether a sentence makes a known claim. Fact-check match, rulings and narratives all ask here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from ..models.matcher import Asked, Chances, Matcher, Utterance
+from ..schemas import Claim, Evidence
+from ..schemas.matches import Comparison, Stance
+from ..text.normalise import normalise
+from .diff import Sides, agrees, diff, differs
+from .standalone import as_sentence, standalone
+from .statements import StatementReader, day_of, words_of
+from .utterances import utterance_of
+
+SAME_CLAIM = 0.65  # the least chance that the post asserts a claim, for it to inherit
+ASSERTED = 0.5  # and that it asserts its own sentence, for any other verdict
+_COVERED = 0.5  # the least chance that a true claim says all that the sentence does
+_REPEATED = 0.7  # and that a narrative's wording does
+_SURE = 0.9  # the screen's chance of `asserts` from which grouping takes its word
+_TAKEN_UP = 0.5  # the least chance that a post is about the claim at all
+
+
+class KnownClaim(NamedTuple):
+    text: str
+    said_on: date | None = None
+    claimant: str | None = None
+    about: str = ""  # more words on it, such as a fact-check's title
+
+    @classmethod
+    def checked_in(cls, check: Evidence) -> "KnownClaim":
+        about = " ".join(filter(None, (check.title, check.summary, check.claimant)))
+        return cls(check.text, day_of(check.claim_date or check.date), check.claimant, about)
+
+
+@dataclass(frozen=True)
+class Compared:
+    chances: Chances
+    stated: tuple[Comparison, ...] = ()  # of figures, periods, places and names; none for a far claim
+    adds_figures: bool = False
+
+    @property
+    def conflicts(self) -> list[Comparison]:
+        return [comparison for comparison in self.stated if not comparison.agrees]
+
+    @property
+    def is_same(self) -> bool:
+        return self.chances.asserts >= SAME_CLAIM and not self.conflicts
+
+    @property
+    def stance(self) -> Stance | None:
+        """None if the post is about another claim, or if it is not clear that it asserts this one."""
+        if self.is_same:
+            return "asserts"
+        stance = stance_in(self.chances)
+        is_taken_up = self.chances.denies + self.chances.discusses >= _TAKEN_UP
+        return stance if is_taken_up and (stance == "denies" or not self.conflicts) else None
+
+    @property
+    def diff(self) -> tuple[Comparison, ...]:
+        if self.stance == "denies":
+            return (*self.stated, differs("polarity", "the post denies the claim"))
+        if self.stance == "discusses":
+            return (*self.stated, differs("stance", "the post speaks of the claim without asserting it"))
+        if self.is_same:
+            return (*self.stated, agrees("stance", "the post states it as a fact"))
+        return self.stated
+
+
+def stance_in(chances: Chances) -> Stance:
+    if chances.asserts >= ASSERTED:
+        return "asserts"
+    return "denies" if chances.denies > chances.discusses else "discusses"
+
+
+def _covers(chances: Chances, least: float = _COVERED) -> bool:
+    """A checked claim is often worded as a report, as in "Says the mayor lied", so `discusses` counts too."""
+    return chances.asserts + chances.discusses >= least
+
+
+class ClaimComparer:
+    def __init__(self, matcher: Matcher, reader: StatementReader) -> None:
+        self._matcher, self._reader = matcher, reader
+
+    def compare(
+        self, pairs: Sequence[tuple[Claim, KnownClaim]], *, near: Sequence[bool] = ()
+    ) -> list[Compared]:
+        """Pairs marked as `near` are always read closely, and get a diff even if they are unrelated."""
+        near = near or [False] * len(pairs)
+        asked = [Asked(utterance_of(claim), known.text, known.claimant) for claim, known in pairs]
+        read = self._matcher.read(asked, near=near)
+        return [
+            self._with_diff(*pair, chances) if is_near or chances.unrelated < _TAKEN_UP else Compared(chances)
+            for pair, chances, is_near in zip(pairs, read, near, strict=True)
+        ]
+
+    def stance_to_a_repeat(self, claim: Claim, known: KnownClaim) -> Stance | None:
+        """For grouping, where no verdict is at stake: each must say all that the other does."""
+        [chances] = self._matcher.read([Asked(utterance_of(claim), known.text)], sure=_SURE)
+        if max(chances.asserts, chances.denies) < SAME_CLAIM:
+            return None
+        compared = self._with_diff(claim, known, chances)
+        if compared.conflicts or (compared.is_same and compared.adds_figures):
+            return None
+        if compared.is_same:
+            [back] = self._matcher.read([Asked(Utterance(known.text), claim.text)], sure=_SURE)
+            return "asserts" if _covers(back, _REPEATED) else None
+        return "denies"
+
+    def conflicts(self, claim: Claim, known: KnownClaim) -> list[Comparison]:
+        """The diff alone, for a sentence that is known to have the claim's words."""
+        return self._with_diff(claim, known, Chances(1, 0, 0, 0)).conflicts
+
+    def stances(self, claims: Sequence[Claim]) -> list[Stance]:
+        """How each post stands to its own sentence: it may quote it, or set it up to knock it down."""
+        asked = [Asked(utterance_of(claim), claim.text) for claim in claims]
+        return [stance_in(chances) for chances in self._matcher.read_closely(asked)]
+
+    def says_no_more(self, claim: Claim, known: KnownClaim, compared: Compared) -> bool:
+        """A false claim makes a longer sentence false too, but a true one does not make it true."""
+        if compared.adds_figures:
+            return False
+        asked = Asked(Utterance(known.text, speaker=known.claimant), claim.text, claim.speaker)
+        return _covers(self._matcher.read_closely([asked])[0])
+
+    def _with_diff(self, claim: Claim, known: KnownClaim, chances: Chances) -> Compared:
+        # Not the resolved wording: a wrong guess at "she" must not look like another person.
+        sentence = as_sentence(claim.text, claim.day)
+        whole = as_sentence(claim.context, claim.day) if claim.context else sentence
+        said, post, checked = self._reader.read(
+            [
+                (sentence, claim.day),
+                (whole, claim.day),
+                (as_sentence(known.text, known.said_on), known.said_on),
+            ]
+        )
+        around = " ".join(filter(None, (standalone(claim), claim.speaker, claim.place, claim.parent)))
+        is_passing = partial(self._matcher.is_passing, known.text)
+        words = words_of(normalise(around)), words_of(known.about)
+        sides = Sides(said, post, checked, is_passing, claim.speaker, known.claimant, *words)
+        return Compared(chances, tuple(diff(sides)), sides.adds_figures)

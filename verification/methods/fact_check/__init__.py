@@ -1,1 +1,0 @@
-"""Claims that were checked already."""
