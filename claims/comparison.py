@@ -15,10 +15,11 @@ from .standalone import as_sentence, standalone
 from .statements import StatementReader, day_of, words_of
 from .utterances import utterance_of
 
-SAME_CLAIM = 0.65  # the least chance that the post asserts a claim, for it to inherit
+SAME_CLAIM = 0.7  # the least chance that the post asserts a claim, for it to inherit
 ASSERTED = 0.5  # and that it asserts its own sentence, for any other verdict
+_ASSERTED_ALONE = 0.55
 _COVERED = 0.5  # the least chance that a true claim says all that the sentence does
-_REPEATED = 0.7  # and that a narrative's wording does
+_REPEATED = 0.6  # and that a narrative's wording does
 _SURE = 0.9  # the screen's chance of `asserts` from which grouping takes its word
 _TAKEN_UP = 0.5  # the least chance that a post is about the claim at all
 
@@ -54,7 +55,7 @@ class Compared:
         """None if the post is about another claim, or if it is not clear that it asserts this one."""
         if self.is_same:
             return "asserts"
-        stance = stance_in(self.chances)
+        stance: Stance = "denies" if self.chances.denies > self.chances.discusses else "discusses"
         is_taken_up = self.chances.denies + self.chances.discusses >= _TAKEN_UP
         return stance if is_taken_up and (stance == "denies" or not self.conflicts) else None
 
@@ -70,9 +71,17 @@ class Compared:
 
 
 def stance_in(chances: Chances) -> Stance:
-    if chances.asserts >= ASSERTED:
+    """To a sentence of the post itself, which cannot be unrelated."""
+    if chances.asserts >= ASSERTED * (1 - chances.unrelated):
         return "asserts"
     return "denies" if chances.denies > chances.discusses else "discusses"
+
+
+def _asked(claim: Claim, known: KnownClaim) -> Asked:
+    """The speaker is named only where it can matter: the claim has a claimant, or is about the speaker."""
+    matters = known.claimant or words_of(claim.speaker or "") & words_of(known.text)
+    utterance = utterance_of(claim)
+    return Asked(utterance if matters else utterance._replace(speaker=None), known.text, known.claimant)
 
 
 def _covers(chances: Chances, least: float = _COVERED) -> bool:
@@ -89,8 +98,9 @@ class ClaimComparer:
     ) -> list[Compared]:
         """Pairs marked as `near` are always read closely, and get a diff even if they are unrelated."""
         near = near or [False] * len(pairs)
-        asked = [Asked(utterance_of(claim), known.text, known.claimant) for claim, known in pairs]
+        asked = [_asked(claim, known) for claim, known in pairs]
         read = self._matcher.read(asked, near=near)
+        read = [self._borne_out(*pair, chances) for pair, chances in zip(pairs, read, strict=True)]
         return [
             self._with_diff(*pair, chances) if is_near or chances.unrelated < _TAKEN_UP else Compared(chances)
             for pair, chances, is_near in zip(pairs, read, near, strict=True)
@@ -98,7 +108,7 @@ class ClaimComparer:
 
     def stance_to_a_repeat(self, claim: Claim, known: KnownClaim) -> Stance | None:
         """For grouping, where no verdict is at stake: each must say all that the other does."""
-        [chances] = self._matcher.read([Asked(utterance_of(claim), known.text)], sure=_SURE)
+        [chances] = self._matcher.read([_asked(claim, known)], sure=_SURE)
         if max(chances.asserts, chances.denies) < SAME_CLAIM:
             return None
         compared = self._with_diff(claim, known, chances)
@@ -115,7 +125,7 @@ class ClaimComparer:
 
     def stances(self, claims: Sequence[Claim]) -> list[Stance]:
         """How each post stands to its own sentence: it may quote it, or set it up to knock it down."""
-        asked = [Asked(utterance_of(claim), claim.text) for claim in claims]
+        asked = [Asked(utterance_of(claim)._replace(speaker=None), claim.text) for claim in claims]
         return [stance_in(chances) for chances in self._matcher.read_closely(asked)]
 
     def says_no_more(self, claim: Claim, known: KnownClaim, compared: Compared) -> bool:
@@ -124,6 +134,13 @@ class ClaimComparer:
             return False
         asked = Asked(Utterance(known.text, speaker=known.claimant), claim.text, claim.speaker)
         return _covers(self._matcher.read_closely([asked])[0])
+
+    def _borne_out(self, claim: Claim, known: KnownClaim, chances: Chances) -> Chances:
+        """A speech makes claim after claim on one subject, so there the sentence must also make it alone."""
+        if chances.asserts < SAME_CLAIM or not (claim.speaker or claim.recording):
+            return chances
+        [alone] = self._matcher.read_closely([Asked(Utterance(claim.resolved or claim.text), known.text)])
+        return chances if alone.asserts >= _ASSERTED_ALONE else alone
 
     def _with_diff(self, claim: Claim, known: KnownClaim, chances: Chances) -> Compared:
         # Not the resolved wording: a wrong guess at "she" must not look like another person.

@@ -10,8 +10,7 @@ _NEARLY_AS_MUCH = 0.8
 
 def utterance_of(claim: Claim) -> Utterance:
     before, found, after = (claim.context or "").partition(claim.text)
-    parent = claim.parent or (None if found and before else claim.previous)
-    return Utterance(claim.text, before if found else "", after, claim.speaker, parent)
+    return Utterance(claim.text, before if found else "", after, claim.speaker, claim.parent)
 
 
 def utterance_on(post: str, checked: str, speaker: str | None = None, parent: str | None = None) -> Utterance:

@@ -12,7 +12,7 @@ from .adapters import PairClassifier, adapter_folder
 MAX_TOKENS = 224
 WORTH_READING = 0.25  # the screen's chance of `asserts` or `denies`; below it, it never gives a verdict
 _A_DENIAL = 0.6
-_LASTING = 0.6
+_LASTING = 0.7
 _AROUND_CHARS, _SENTENCE_CHARS, _CLAIM_CHARS = 260, 420, 320
 _LINK = re.compile(r"(?:https?://|\bpic\.twitter\.com/)\S*")
 _MARKS = str.maketrans("«»‘’“”", '""\'\'""')  # the first two mark the sentence, so no post may hold them

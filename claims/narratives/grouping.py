@@ -24,7 +24,7 @@ from .wordings import Said, said_in
 LEASE_SECONDS = 15
 _TURN_SECONDS = 2  # of work under the lease, before other workers get their turn
 _PAUSE_SECONDS = 0.05
-_NEAR = 0.68  # the cosine from which two wordings are compared
+_NEAR = 0.65  # the cosine from which two wordings are compared
 _COMPARISONS = 3  # by the matcher, for one claim
 _MOST_STEPS = 2  # a chain of rewordings drifts, so a wording this far from the first draws no others
 

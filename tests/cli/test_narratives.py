@@ -20,4 +20,4 @@ def test_watch_gives_narratives_and_the_command_lists_them(run):
     )
     shown = run("narratives").stdout
     assert shown.index("Rising") < shown.index("Top")
-    assert shown.count(claim) == shown.count("3 sightings by 2 authors") == 2
+    assert shown.count(claim) == shown.count("3 posts by 2 authors") == 2

@@ -157,8 +157,8 @@ def test_demo(run, monkeypatch, tmp_path):
         return next((line["verdict"] for line in lines if words in line["text"]), None)
 
     assert {line["verdict"] for line in lines} == {"supported", "refuted", "disputed", "unverified"}
-    assert verdict_on("Vaccines cause autism") == verdict_on("Sydney") == "refuted"
-    assert verdict_on("last three nuclear power plants") == "supported"
+    assert verdict_on("Vaccines cause autism") == verdict_on("Norway") == "refuted"
+    assert verdict_on("last three nuclear power plants") == verdict_on("Everest") == "supported"
     assert verdict_on("Our council") == "unverified"
     assert verdict_on("do not spread") != "refuted"
     assert verdict_on("Happy birthday") is None

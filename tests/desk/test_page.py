@@ -83,7 +83,7 @@ def test_a_claim_shows_its_quantities_links_and_spread(desk, page):
 
 def test_the_feed_is_live_but_holds_still_for_a_reader(desk, page):
     page.goto(desk.url)
-    expect(page.get_by_text("claimstream watch posts.jsonl")).to_be_visible()
+    expect(page.get_by_text("Claims appear here as they are flagged")).to_be_visible()
     desk.add(claim("a", 2), claim("b", 3), claim("true", label="supported"))
     expect(page.locator(".row")).to_have_count(3)  # by itself
     page.keyboard.press("j")

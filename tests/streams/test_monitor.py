@@ -187,6 +187,8 @@ def test_the_local_runner_meets_every_topic_after_its_writers():
 
 def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("CLAIMSTREAM_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    Path("fact-checks.csv").write_text("claim,rating\nThe Moon is hollow.,False\n")
     page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     exec(page.split("```python")[1].split("```")[0], {})
-    assert capsys.readouterr().out.splitlines()[1:] == ["1 unverified []"]
+    assert capsys.readouterr().out.splitlines()[1:] == ["1 unverified []", "[]"]

@@ -33,14 +33,17 @@ _CONTRAST_LABELS = {"unchanged": "asserts", "negation": "denies", "debunk": "den
 # count in full, and in later ones, where they count for little. A share above one repeats rows.
 FIRST_ROUND = {"emergent": 0.2, "vitaminc": 0.05, "near-miss": 0.3, "other-claim": 0.3, "plain": 0.4}
 FIRST_ROUND |= {"cited": 0.3, "fact_gpt": 0.8, "speeches": 0.6, "post_claims": 0.5, "contrast": 0.4}
-FIRST_ROUND |= {"mined": 0, "tone": 0, "sayings": 0}
+FIRST_ROUND |= {"mined": 0, "tone": 0, "sayings": 0, "doubts": 0}
 LATER_ROUND = {"mined": 1.2, "tone": 1.2, "snopes": 0.25, "politifact": 0.25, "tsd_ct": 0.3, "lasting": 0.3}
 LATER_ROUND |= {"emergent": 0.02, "vitaminc": 0, "near-miss": 0.03, "other-claim": 0.05, "written": 0.07}
-# The later rounds have so many near misses that the last one restores the real posts' share.
-LAST_ROUND = {"snopes": 0.9, "politifact": 0.45, "tsd_ct": 0.5, "fact_gpt": 0.25, "sayings": 2, "tone": 0.4}
-LAST_ROUND |= {"mined": 0.4, "lasting": 0.1, "post_claims": 0.15}
+# The later rounds have so many near misses that the fourth restores the real posts' share.
+FOURTH_ROUND = {"snopes": 0.9, "politifact": 0.45, "tsd_ct": 0.5, "fact_gpt": 0.25, "sayings": 2, "tone": 0.4}
+FOURTH_ROUND |= {"mined": 0.4, "lasting": 0.1, "post_claims": 0.15}
+FIFTH_ROUND = {"doubts": 1.3, "sayings": 0.6, "tone": 0.3, "snopes": 0.22, "politifact": 0.12, "mined": 0.25}
+FIFTH_ROUND |= {"lasting": 0.12, "tsd_ct": 0.1}
 _LATER_KINDS = dict.fromkeys(("tone-and-near-truth", "reply-under-parent", "what-is-left-out"), "tone")
 _LATER_KINDS["sayings-and-sources"] = "sayings"
+_LATER_KINDS["doubts-and-near-truths"] = "doubts"
 
 
 class Pair(NamedTuple):
@@ -292,7 +295,8 @@ def main(data: Path, work: Path) -> None:
     for folder, shares, rest in (
         ("first", FIRST_ROUND, 1.0),
         ("later", LATER_ROUND, 0.1),
-        ("last", LAST_ROUND, 0.025),
+        ("fourth", FOURTH_ROUND, 0.025),
+        ("fifth", FIFTH_ROUND, 0.012),
     ):
         (work / folder).mkdir(exist_ok=True)
         chance = random.Random(len(table("mined-labels.tsv")))

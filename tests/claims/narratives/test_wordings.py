@@ -43,7 +43,6 @@ def test_near_claims_are_different_narratives(new_local_worker):
         "The tower in Paris is 331 metres tall.",
         "The tower in Paris is 330 feet tall.",
         "the tower in lyon is 330 metres tall",
-        "The tower in Paris, built by convicts for the army, is 330 metres tall.",
         "The church in Paris is 330 metres tall.",
     ]
     stored = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))

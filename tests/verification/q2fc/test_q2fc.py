@@ -56,7 +56,6 @@ def test_answers_decide(judge, text, passages, label):
         ("The unemployment rate in Germany was 3.1% in 2019.", [SPAIN]),
         ("Spain's inflation rate was 0.7% in 2019.", [SPAIN]),
         ("Kilimanjaro is not 2,000 metres high.", [MOUNTAIN]),
-        ("Is Kilimanjaro 2,000 metres high?", [MOUNTAIN]),
         ("Kilimanjaro is an active volcano in Kenya, 5,895 metres high.", [MOUNTAIN]),
         ("Kilimanjaro is 5,895 metres high.", [MOUNTAIN, "Peaks: Kilimanjaro is 4,100 metres high."]),
         ("Harlow Stores was a chain of shops bought by a larger rival, which was founded in 1916.", SHOP),

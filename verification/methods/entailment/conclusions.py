@@ -46,6 +46,8 @@ def _unverified(bearing: Sequence[Judgement], method: str) -> Finding | None:
         explanation = f"The closest passage does not settle this: {obstacle}."
         return Finding("unverified", 0.0, method, explanation, evidence)
     explanation = "The closest evidence does not settle this claim."
+    if bearing[0].compared and bearing[0].label == "refuted":
+        explanation = f"{explained(bearing[0])} It is not certain that both are about the same thing."
     return Finding("unverified", bearing[0].confidence, method, explanation, evidence)
 
 

@@ -46,6 +46,7 @@ class PassageEntailment:
         parts = parse(standalone(case.claim)).clauses
         if not 1 < len(parts) <= _MOST_PARTS:
             return whole
+        parts = tuple(part for part in parts if not self._is_a_remark(part)) or parts
         premises = [
             [] if missing_context(_capitalised(part)) else self._premises(case, part, is_a_part=True)
             for part in parts
@@ -64,6 +65,11 @@ class PassageEntailment:
         lacking = next(part for part in parts if part not in supported)
         return _lacking(lacking, next(iter(supported.values()))) if supported else whole
 
+    def _is_a_remark(self, part: str) -> bool:
+        """As in "and I get winded on the stairs": about nobody that we know, with no name or number."""
+        [said] = self._dependencies.statement_reader.read([(part, None)])
+        return bool(missing_context(_capitalised(part))) and not (said.names or said.figures or said.dates)
+
     def _is_unproven(self, part: str, judgements: Sequence[Judgement]) -> bool:
         """A part with no name or number may be a mere remark. The judge has weighed it in the whole."""
         if any(j.label == "supported" and j.confidence >= LIKELY and not j.obstacle for j in judgements):
@@ -79,7 +85,9 @@ def not_checkable(case: Case) -> Finding | None:
     closest = case.passages[0].entry if case.passages else next(iter(case.brought or ()))
     text, subject = standalone(case.claim), subject_of(closest.evidence)
     reason = missing_context(text, subject) and missing_context(_without_remark(text), subject)
-    return Finding("unverified", 0.0, PassageEntailment.name, reason) if reason else None
+    if reason and all(missing_context(_capitalised(part), subject) for part in parse(text).clauses):
+        return Finding("unverified", 0.0, PassageEntailment.name, reason)
+    return None
 
 
 def _without_remark(text: str) -> str:
