@@ -51,7 +51,7 @@ def test_near_claims_are_different_narratives(new_local_worker):
 
 def test_an_unknown_lead_in_is_seen_through_whichever_comes_first(new_local_worker):
     texts = ["Stunning development: the bridge cost $40 million.", "The bridge cost $40 million."]
-    texts += ["Overheard downtown - the bridge cost $40 million.", "In theory, the bridge cost $40 million."]
+    texts += ["Big news - the bridge cost $40 million.", "In theory, the bridge cost $40 million."]
     *same, limited = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))
     assert len({verdict.narrative_id for verdict in same}) == 1
     assert limited.narrative_id != same[0].narrative_id
