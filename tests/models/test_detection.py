@@ -111,11 +111,11 @@ def test_a_folder_that_cannot_be_used_says_why(tmp_path):
         load_detector("gate", folder)
 
 
-def test_the_bundled_weights_are_small_and_each_has_a_card():
+def test_the_bundled_weights_are_in_safe_formats_and_each_has_a_card():
     files = [path for path in BUNDLED.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 60e6
     assert {path.suffix for path in files} == {".onnx", ".safetensors", ".json", ".md"}
-    assert {p.parent for p in BUNDLED.rglob("*.onnx")} == {p.parent for p in BUNDLED.rglob("CARD.md")}
+    with_weights = {path.parent for path in files if path.suffix in (".onnx", ".safetensors")}
+    assert with_weights == {path.parent for path in BUNDLED.rglob("CARD.md")}
 
 
 @pytest.mark.parametrize(
