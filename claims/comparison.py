@@ -106,27 +106,38 @@ class ClaimComparer:
             for pair, chances, is_near in zip(pairs, read, near, strict=True)
         ]
 
-    def stance_to_a_repeat(self, claim: Claim, known: KnownClaim) -> Stance | None:
-        """For grouping, where no verdict is at stake: each must say all that the other does."""
+    def stance_to_a_repeat(self, claim: Claim, known: KnownClaim, *, is_twin: bool) -> Stance | None:
+        """For grouping, where no verdict is at stake: each must say all that the other does.
+
+        The matcher takes a lead-in or a hashtag on the side of the known claim for a part of it. So of
+        twins, whose meanings are nearly one, it is enough that one asserts the other.
+        """
         [chances] = self._matcher.read([_asked(claim, known)], sure=_SURE)
-        if max(chances.asserts, chances.denies) < SAME_CLAIM:
+        if chances.denies >= SAME_CLAIM:
+            return None if self.conflicts(claim, known) else "denies"
+        if not is_twin and chances.asserts < SAME_CLAIM:
             return None
         compared = self._with_diff(claim, known, chances)
-        if compared.conflicts or (compared.is_same and compared.adds_figures):
+        if compared.conflicts or compared.adds_figures:
             return None
-        if compared.is_same:
-            [back] = self._matcher.read([Asked(Utterance(known.text), claim.text)], sure=_SURE)
-            return "asserts" if _covers(back, _REPEATED) else None
-        return "denies"
+        [back] = self._matcher.read([Asked(Utterance(known.text), claim.text)], sure=_SURE)
+        if compared.is_same and _covers(back, _REPEATED):
+            return "asserts"
+        if is_twin and chances.discusses >= SAME_CLAIM and _covers(back, _REPEATED):
+            return "discusses"
+        is_one_way = max(chances.asserts, back.asserts) >= _REPEATED
+        is_plain = all(each.denies + each.discusses < _TAKEN_UP for each in (chances, back))
+        return "asserts" if is_twin and is_one_way and is_plain else None
 
     def conflicts(self, claim: Claim, known: KnownClaim) -> list[Comparison]:
         """The diff alone, for a sentence that is known to have the claim's words."""
         return self._with_diff(claim, known, Chances(1, 0, 0, 0)).conflicts
 
-    def stances(self, claims: Sequence[Claim]) -> list[Stance]:
+    def stances(self, claims: Sequence[Claim], *, screened: bool = False) -> list[Stance]:
         """How each post stands to its own sentence: it may quote it, or set it up to knock it down."""
         asked = [Asked(utterance_of(claim)._replace(speaker=None), claim.text) for claim in claims]
-        return [stance_in(chances) for chances in self._matcher.read_closely(asked)]
+        read = self._matcher.read(asked, sure=_SURE) if screened else self._matcher.read_closely(asked)
+        return list(map(stance_in, read))
 
     def says_no_more(self, claim: Claim, known: KnownClaim, compared: Compared) -> bool:
         """A false claim makes a longer sentence false too, but a true one does not make it true."""

@@ -52,13 +52,13 @@ def is_quoted(text: str, at: int) -> bool:
 def as_sentence(text: str, said_on: date | None) -> str:
     """All of its words, without links and emoji, and with "last year" as a year."""
     text = normalise(text)
+    if text.isupper():
+        text = text.capitalize()
     if said_on:
         text = _RELATIVE_YEAR.sub(lambda words: f"in {said_on.year - ('last' in words[0].lower())}", text)
     if text.count('"') % 2 or (text.startswith('"') and text.endswith('"')):
         text = text.replace('"', "")
     text = text.strip(" .!?,")
-    if text.isupper():
-        text = text.capitalize()
     return f"{text[:1].upper()}{text[1:]}."
 
 

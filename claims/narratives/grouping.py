@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
 from ...models.lexicon import load_lexicon
-from ...schemas import UnavailableError, Verdict
+from ...schemas import Claim, UnavailableError, Verdict
 from ...schemas.matches import Stance
 from ...store.leases import LEASES, Lease
 from ...store.narratives.records import Wording
@@ -18,13 +19,14 @@ from ..comparison import KnownClaim
 from .dependencies import Dependencies
 from .known import KnownWordings
 from .neighbours import CAPACITY, Vector, packed
-from .spelling import are_the_same_words, misspelt
+from .spelling import are_the_same_words, misspelt, respelt
 from .wordings import Said, said_in
 
 LEASE_SECONDS = 15
 _TURN_SECONDS = 2  # of work under the lease, before other workers get their turn
 _PAUSE_SECONDS = 0.05
 _NEAR = 0.65  # the cosine from which two wordings are compared
+_TWIN = 0.8  # and from which one reading of the two is enough
 _COMPARISONS = 3  # by the matcher, for one claim
 _MOST_STEPS = 2  # a chain of rewordings drifts, so a wording this far from the first draws no others
 
@@ -38,9 +40,9 @@ class _Claim:
     verdict_id: str
     narrative_id: str | None
     meaning: Vector
+    has_stance: bool  # from the method that judged it
     compared_up_to: int = 0  # a mark of the known wordings
-    stance: Stance | None = None  # to the narrative that it has joined, if the matcher has read it
-    is_first: bool = False
+    stance: Stance | None = None  # to the narrative that it has joined, if it does not assert it
 
 
 class Placed(NamedTuple):
@@ -87,25 +89,21 @@ class Grouper:
         ]
 
     def _stance(self, verdict: Verdict, said: Said, claim: _Claim | None) -> Stance | None:
-        """A repeat in the same words is read only if there is more to its post, which may take them back."""
+        """A post is read only if there is more to it than the sentence, and may take the words back."""
         if verdict.stance or verdict.narrative_id or said.is_checked:
             return verdict.stance
-        if claim and (
-            claim.stance == "denies" or (claim.verdict_id == verdict.id and (claim.stance or claim.is_first))
-        ):
+        if claim and claim.stance:
             return claim.stance
-        return (
-            self._dependencies.comparer.stances([said.claim])[0]
-            if verdict.context or verdict.parent
-            else None
-        )
+        if verdict.context or verdict.parent:
+            return self._dependencies.comparer.stances([said.claim], screened=True)[0]
+        return None
 
     def _claims(self, new: dict[str, tuple[Said, Verdict]]) -> list[_Claim]:
         # With no full stop it is mostly the text that retrieval had encoded.
         texts = [said.text.rstrip(".") for said, _ in new.values()]
         meanings = self._dependencies.encoder.encode(texts) if texts else ()
         return [
-            _Claim(id_, said, verdict.id, verdict.narrative_id, meaning, stance=verdict.stance)
+            _Claim(id_, said, verdict.id, verdict.narrative_id, meaning, verdict.stance is not None)
             for (id_, (said, verdict)), meaning in zip(new.items(), meanings, strict=True)
         ]
 
@@ -125,7 +123,6 @@ class Grouper:
                 deadline = time.monotonic() + _TURN_SECONDS
                 while strangers and time.monotonic() < deadline:
                     if not self._joins(claim := strangers.popleft()):
-                        claim.is_first = True
                         self._learn(claim, steps=0)
                 if (
                     time.monotonic() - began > LEASE_SECONDS / 2
@@ -162,25 +159,36 @@ class Grouper:
             if len(misspelt(text, lexicon)) < len(misspelt(wording.text, lexicon)):
                 self._learn(claim, wording.steps)
             return True
-        near = [wording for wording, _ in self._known.meant_like(claim.meaning, scope, _NEAR, after)]
-        rivals = {
-            each.narrative_id: each
-            for each in reversed([*near, *(each for each in alike[:1] if each.vector)])
-        }
-        denied = None
-        for wording in sorted(rivals.values(), key=[*near, *alike].index)[:_COMPARISONS]:
-            stance = self._dependencies.comparer.stance_to_a_repeat(
-                claim.said.claim, KnownClaim(wording.text)
+        near = self._known.meant_like(claim.meaning, scope, _NEAR, after)
+        comparer = self._dependencies.comparer
+        taken_up: tuple[Wording, Stance] | None = None
+        # Claims that differ in a figure alone are the nearest of all, and must not use up the comparisons.
+        rivals = (
+            (wording, cosine)
+            for wording, cosine in [*near, *((each, 0.0) for each in alike[:1] if each.vector)]
+            if not comparer.conflicts(self._spelt_as(claim, wording), KnownClaim(wording.text))
+        )
+        for wording, cosine in islice(rivals, _COMPARISONS):
+            stance = comparer.stance_to_a_repeat(
+                self._spelt_as(claim, wording), KnownClaim(wording.text), is_twin=cosine >= _TWIN
             )
             if stance == "asserts":
-                claim.narrative_id, claim.stance = self._known.used(wording).narrative_id, stance
+                claim.narrative_id = self._known.used(wording).narrative_id
                 self._learn(claim, wording.steps + 1)
                 return True
-            denied = denied or (wording if stance == "denies" else None)
-        # A denial with a verdict of its own is a claim in its own right. No denial's words are learnt.
-        if denied and not (claim.stance or claim.said.is_checked):
-            claim.narrative_id, claim.stance = self._known.used(denied).narrative_id, "denies"
+            taken_up = taken_up or ((wording, stance) if stance else None)
+        # A denial with a verdict of its own is a claim in its own right. Only assertions are learnt.
+        if taken_up and not (claim.has_stance or claim.said.is_checked):
+            claim.narrative_id, claim.stance = self._known.used(taken_up[0]).narrative_id, taken_up[1]
         return claim.narrative_id is not None
+
+    def _spelt_as(self, claim: _Claim, wording: Wording) -> Claim:
+        """To the matcher and the diff, a misspelt word is another word."""
+        said = claim.said.claim
+        texts = {"text": said.text, "context": said.context, "resolved": said.resolved}
+        return said.model_copy(
+            update={name: respelt(text, wording.text, self._lexicon) for name, text in texts.items() if text}
+        )
 
     def _learn(self, claim: _Claim, steps: int) -> None:
         self._known.draft(

@@ -31,6 +31,13 @@ def misspelt(text: str, lexicon: Lexicon) -> set[str]:
     return {word for word in words_in(text) if word.isalpha() and word not in lexicon}
 
 
+def respelt(text: str, like: str, lexicon: Lexicon) -> str:
+    """With each misspelling that is a slip for a word of `like` put right."""
+    meant = sorted(set(words_in(like)) - misspelt(like, lexicon))
+    fixes = {slip: word for slip in misspelt(text, lexicon) for word in meant if is_slip(slip, word, lexicon)}
+    return _WORD.sub(lambda word: fixes.get(word[0].lower(), word[0]), text)
+
+
 def are_the_same_words(first: str, second: str, lexicon: Lexicon) -> bool:
     """In the same order, but for articles, spaces and typing errors."""
     ours, theirs = words_in(first), words_in(second)

@@ -64,4 +64,6 @@ class Prometheus:
 
         with suppress(TimeoutError):
             wait_until(lambda: seen() == expected, "a scrape", timeout=120, every=1)
-        assert seen() == expected
+        assert (last := seen()) == expected, {
+            query: last[query] for query in last if last[query] != expected[query]
+        }

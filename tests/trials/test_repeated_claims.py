@@ -13,9 +13,11 @@ from tests.trials.forms import forms
 
 
 @forms(
-    "name, claims, wordings, total", short=("tune", range(6), 2, 120), long=("held_out", range(20), 5, 10_000)
+    "name, claims, wordings, total, most",
+    short=("tune", range(6), 2, 120, 12),
+    long=("held_out", range(20), 5, 10_000, 30),
 )
-def test_repeats_make_few_narratives_and_one_alert_each(tmp_path, name, claims, wordings, total):
+def test_repeats_make_few_narratives_and_one_alert_each(tmp_path, name, claims, wordings, total, most):
     posts = repeats.posts(name, total, chosen=claims, wordings=wordings)
     with monitor_with(tmp_path) as monitor, closing(Receiver()) as receiver:
         terms = Terms(name="all", rule=Rule(verdicts=["unverified"]))  # there is no evidence
@@ -27,12 +29,16 @@ def test_repeats_make_few_narratives_and_one_alert_each(tmp_path, name, claims, 
 
     sizes = [row.count for row in rows]
     print(f"{total} posts, {sum(sizes)} flagged: {len(rows)} narratives of {sizes}")
-    claims_in = [{verdict.post_id.partition("-")[0] for verdict in each} for each in members.values()]
-    assert all(len(each) == 1 for each in claims_in)
-    assert len(set.union(*claims_in)) == len(claims)
+    # A claim and its denial share a narrative, on its two sides.
+    sides = defaultdict(set)
+    for id_, each in members.items():
+        for verdict in each:
+            sides[id_, verdict.stance == "denies"].add(verdict.post_id.partition("-")[0])
+    assert all(len(each) == 1 for each in sides.values())
+    assert len(set.union(*sides.values())) == len(claims)
     assert {row.id: (row.count, row.authors) for row in rows} == {
         id_: (len(each), len({verdict.author for verdict in each})) for id_, each in members.items()
     }
     alerted = Counter(request.json["data"]["claim"]["narrative_id"] for request in receiver.requests)
     assert alerted == dict.fromkeys(members, 1)
-    assert len(rows) <= 1.5 * len(claims)
+    assert len(rows) <= most

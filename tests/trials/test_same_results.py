@@ -41,7 +41,7 @@ def test_the_same_posts_locally_and_through_kafka(embedded, reference, total):
         "claimstream_verdict_latency_seconds_count": len(verdicts),
         "sum(claimstream_dead_letters_total)": 0,
         "sum(claimstream_cache_hits_total) > bool 0": 1,
-        "count(claimstream_batch_duration_seconds_sum > 0)": 9,
+        "count(claimstream_batch_duration_seconds_sum > 0)": 10,
         'sum(claimstream_records_out_total{stage="segment", outcome="passed"})'
         ' - sum(claimstream_records_out_total{stage!="segment", outcome=~"judged|filtered"})': 0,
         "claimstream:sentences_in_flight": 0,

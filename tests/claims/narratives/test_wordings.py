@@ -54,7 +54,16 @@ def test_an_unknown_lead_in_is_seen_through_whichever_comes_first(new_local_work
     texts += ["Big news - the bridge cost $40 million.", "In theory, the bridge cost $40 million."]
     *same, limited = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))
     assert len({verdict.narrative_id for verdict in same}) == 1
-    assert limited.narrative_id != same[0].narrative_id
+    assert limited.narrative_id != same[0].narrative_id or limited.stance == "discusses"
+
+
+def test_lead_ins_shouting_and_slips_do_not_split_a_claim_among_its_near_twins(new_local_worker):
+    twins = [f"Rents in Leeds rose by {share}% in 2024." for share in (3, 4, 5, 6)]
+    same = ["Wow, rents in Leeds rose by 9% in 2024.", "RENTS IN LEEDS WENT UP 9 PERCENT LAST YEAR"]
+    same += ["Leeds rents went up 9 percnet in 2024 smh"]
+    stored = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(twins + same)))
+    ids = [verdict.narrative_id for verdict in stored]
+    assert len(set(ids[len(twins) :])) == 1 and len(set(ids)) == len(twins) + 1
 
 
 def test_a_misspelt_rate_is_not_another_rate(new_local_worker):
