@@ -6,13 +6,13 @@ from ..schemas import Claim, Post, Receipt, Retraction, Topic
 from ..schemas.accounting import address_key
 from ..schemas.base import digest
 from ..schemas.claims import claim_id
-from ..text.language import is_english
+from ..text.languages import ENGLISH, language_of, languages_of_sentences, require
 from ..text.normalise import normalise
 from ..text.sentences import is_a_list_of_figures, split_sentences
 from .stage import Routed, receipt
 
 NAME = "segment"
-NOT_ENGLISH = "not-english"
+NOT_ENGLISH = "not-english"  # nor in any other language that is turned on
 DELETED = "deleted"
 EMPTY = "empty"
 _WHOLE_POST_CHARS = 400  # up to here a sentence's context is its whole post
@@ -20,6 +20,10 @@ _EARLIER_CHARS = 500
 
 
 class Segment:
+    def __init__(self, languages: Sequence[str] = (ENGLISH,)) -> None:
+        require(languages)
+        self._languages = tuple(languages)
+
     def process(self, records: Sequence[Post]) -> list[Routed]:
         return [output for post in records for output in self._outputs(post)]
 
@@ -30,18 +34,27 @@ class Segment:
         if post.event != "create" or post.version > 1:
             sentences = [part.text[start:end] for part, spans in parts for start, end in spans]
             yield Routed(Topic.VERDICTS, _retraction(post, sentences))
-        in_english = [(part, spans) for part, spans in parts if is_english(part.text, part.lang)]
-        if not in_english:
+        routed = [(part, spans, self._languages_of(part, spans)) for part, spans in parts]
+        routed = [(part, spans, codes) for part, spans, codes in routed if any(codes)]
+        if not routed:
             yield _set_aside(post, DELETED if deleted else NOT_ENGLISH if parts else EMPTY)
         seen: set[str] = set()  # a sentence that comes again, in any part, is one claim
-        for part, spans in in_english:
-            for claim in _sentences(part, spans, seen):
-                if is_a_list_of_figures(claim.text):
+        for part, spans, codes in routed:
+            for claim in _sentences(part, spans, codes, seen):
+                if codes[claim.position] is None:
+                    yield receipt(claim, NAME, NOT_ENGLISH)
+                elif is_a_list_of_figures(claim.text):
                     yield receipt(claim, NAME, "too-many-figures")
                 elif " " in normalise(claim.text):
                     yield Routed(Topic.SENTENCES, claim)
                 else:
                     yield receipt(claim, NAME, "too-short")
+
+    def _languages_of(self, part: Post, spans: list[tuple[int, int]]) -> list[str | None]:
+        of_post = language_of(part.text, part.lang, self._languages)
+        return languages_of_sentences(
+            [part.text[start:end] for start, end in spans], of_post, self._languages
+        )
 
 
 def _retraction(post: Post, sentences: list[str]) -> Retraction:
@@ -55,7 +68,9 @@ def _retraction(post: Post, sentences: list[str]) -> Retraction:
     )
 
 
-def _sentences(post: Post, spans: list[tuple[int, int]], seen: set[str]) -> Iterator[Claim]:
+def _sentences(
+    post: Post, spans: list[tuple[int, int]], codes: list[str | None], seen: set[str]
+) -> Iterator[Claim]:
     texts = [post.text[start:end] for start, end in spans]
     origin = post.origin()
     for position, text in enumerate(texts):
@@ -71,6 +86,7 @@ def _sentences(post: Post, spans: list[tuple[int, int]], seen: set[str]) -> Iter
             post_version=post.version,
             position=position,
             text=text,
+            lang=codes[position] or ENGLISH,
             previous=texts[position - 1] if position else post.previous,
             earlier=post.text[: spans[position][0]][-_EARLIER_CHARS:].strip() or None,
             context=" ".join(around) if len(around) > 1 else None,
