@@ -115,7 +115,7 @@ class _Import:
         self, document: Evidence, namesakes: list[tuple[_Key, Entry]]
     ) -> list[tuple[str, Evidence]]:
         """The keyed passages to write for this document: none if the index has it."""
-        content, text = digest(document.model_dump_json(exclude_defaults=True)), digest(document.text)[:12]
+        content, text = _content(document), digest(document.text)[:12]
         if not self._notes.execute("INSERT OR IGNORE INTO seen VALUES (?)", (content,)).rowcount:
             return []
         own = [(key, entry) for key, entry in namesakes if key.document == content]
@@ -161,6 +161,12 @@ class _Import:
             self._index.put(
                 [Entry(key, self._collection, passage, vectors[text]) for key, passage, text in part]
             )
+
+
+def _content(document: Evidence) -> str:
+    """An English document is the same one whether or not it says that it is in English."""
+    left_out = {"lang"} if document.lang == "en" else None
+    return digest(document.model_dump_json(exclude_defaults=True, exclude=left_out))
 
 
 def _page(evidence: Evidence) -> str:

@@ -19,6 +19,7 @@ class Evidence(Value):
     summary: str | None = Field(None, description="A fact-check's subtitle or explanation")
     claimant: str | None = Field(None, description="Who made the checked claim")
     claim_date: str | None = Field(None, description="When the checked claim was made")
+    lang: str | None = Field(None, description="The language of `text`, by ISO 639-1, if it is known")
     sentence_starts: tuple[int, ...] | None = Field(
         None, description="Where in `text` each sentence starts, if the source split it its own way"
     )

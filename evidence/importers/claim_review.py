@@ -6,8 +6,9 @@ from typing import Any
 
 from ...files import unescape
 from ...schemas import BadRecordError, Evidence
+from ...text.language import is_english
 from ..ratings import UNRATED
-from .fields import fact_check, link, published
+from .fields import fact_check, language_code, link, published
 from .headlines import without_a_headline_as_claim
 
 Node = Mapping[str, Any]
@@ -85,7 +86,7 @@ def _from_markup(review: Node, article: Node, page_url: str | None) -> Evidence:
         [each.get("alternateName") or each.get("name") for each in _objects(review.get("reviewRating"))]
     )
     words = words or _texts(review.get("reviewRating"))
-    return fact_check(
+    check = fact_check(
         text=_text(review.get("claimReviewed")) or _text(claim.get("text")),
         rating=" / ".join(dict.fromkeys(words)) or UNRATED,
         title=_text([review.get("headline"), review.get("name"), article.get("headline")]),
@@ -98,12 +99,13 @@ def _from_markup(review: Node, article: Node, page_url: str | None) -> Evidence:
         claimant=_text(claim.get("author")),
         claim_date=published(_text(claim.get("datePublished"))),
     )
+    return _in_language(check, [each.get("inLanguage") for each in (review, article)])
 
 
 def _from_search_api(claim: Node, review: Node) -> Evidence:
     """A claim of Google's Fact Check API, with one of its reviews."""
     url = link(_text(review.get("url")))
-    return fact_check(
+    check = fact_check(
         text=_text(claim.get("text")),
         rating=_text(review.get("textualRating")) or UNRATED,
         title=_text(review.get("title")),
@@ -113,6 +115,16 @@ def _from_search_api(claim: Node, review: Node) -> Evidence:
         claimant=_text(claim.get("claimant")),
         claim_date=published(_text(claim.get("claimDate"))),
     )
+    return _in_language(check, [review.get("languageCode")])
+
+
+def _in_language(check: Evidence, declared: Sequence[Any]) -> Evidence:
+    """A site's template often declares English whatever the words are, or the reverse."""
+    tags = [_first(tag).get("alternateName", tag) for each in declared for tag in _listed(each)]
+    code = next(filter(None, map(language_code, _texts(tags))), None)
+    if code and (code == "en") == is_english(check.text, code):
+        return check.model_copy(update={"lang": code})
+    return check
 
 
 def _listed(value: Any) -> list[Any]:

@@ -10,7 +10,7 @@ from .rows import CLAIM_COLUMNS, COLUMNS, has_ratings
 
 FIELDS = (
     *("claim", "rating", "text", "title", "url", "date"),
-    *("publisher", "claimant", "claim_date", "summary", "id"),
+    *("publisher", "claimant", "claim_date", "summary", "lang", "id"),
 )
 ADVICE = 'Name them as in --column "claim=HEADING" --column "rating=HEADING", or --column "text=HEADING"'
 
@@ -36,7 +36,7 @@ def parse_columns(options: Iterable[str]) -> dict[str, str]:
     named = {}
     for option in options:
         name, _, heading = option.partition("=")
-        field = {"verdict": "rating", "link": "url"}.get(column_name(name), column_name(name))
+        field = {"verdict": "rating", "link": "url", "language": "lang"}.get(column_name(name), column_name(name))
         if field not in FIELDS or not column_name(heading):
             raise SetupError(
                 f"A column is named as FIELD=HEADING, not {option!r}. Fields: {', '.join(FIELDS)}."

@@ -26,6 +26,7 @@ _MAX_CHARS = {
 }
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?=[T ]|$)")
+_LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_][a-z0-9]{2,8})*")
 _MONTH_ONLY = re.compile(r"\d{4}[-/]\d\d?|[^\W\d]+\.?[ ,-]+\d{4}")
 _FACT_CHECKER = re.compile(
     r"(?:^|\.)(?:snopes\.com|politifact\.com|fullfact\.org|africacheck\.org|leadstories\.com|checkyourfact\.com"
@@ -82,6 +83,12 @@ def published(value: str) -> str | None:
         return None
     tomorrow: date = now().date() + timedelta(days=1)
     return day if day and "1000" <= day <= tomorrow.isoformat() else None
+
+
+def language_code(value: object) -> str | None:
+    """The ISO 639-1 code in a tag such as "pt-BR". Without one, the language is told from the words."""
+    found = _LANGUAGE_TAG.fullmatch(value.strip().lower()) if isinstance(value, str) else None
+    return found[1] if found else None
 
 
 def fact_check(*, text: str, rating: str, **fields: str | None) -> Evidence:

@@ -8,7 +8,15 @@ from typing import Any
 from ...files import AmbiguousDateError, as_id, column_name, safe_text
 from ...schemas import BadRecordError, Evidence
 from ..ratings import UNRATED, Ratings
-from .fields import fact_check, iso_date, link, looks_like_a_fact_check, passage, with_sentences
+from .fields import (
+    fact_check,
+    iso_date,
+    language_code,
+    link,
+    looks_like_a_fact_check,
+    passage,
+    with_sentences,
+)
 from .headlines import is_a_denial, without_a_headline_as_claim
 
 _ID = ("id", "doc_id", "document_id", "passage_id", "claim_id")
@@ -21,6 +29,7 @@ _SUMMARY = ("summary", "subtitle", "explanation")
 _CLAIMANT = ("claimant", "speaker")
 _DATE = ("date", "published", "published_at", "date_published", "publication_date", "review_date")
 _CLAIM_DATE = ("claim_date", "statement_date")
+_LANGUAGE = ("lang", "language", "language_code", "in_language")
 _RATING = re.compile(r"(?:^|_)(?:ratings?|rated|verdict|ruling|veracity|truth_?o_?meter)(?:_|$)")
 _NOT_THE_RATING = re.compile(r"(?:best|worst)_|.*_(?:date|url|explanation)$")
 _TRUTH_LABELS = {"0", "1", "real", "unverified", "unproven", "not_supported", "not_enough_info", "nei"}
@@ -91,6 +100,7 @@ def _evidence(row: dict[str, Any], caveats: list[Caveat], day_first: bool | None
         "url": url,
         "publisher": _field(row, _PUBLISHER),
         "date": _date(_field(row, _DATE), day_first, caveats),
+        "lang": next(filter(None, (language_code(row.get(name)) for name in _LANGUAGE)), None),
     }
     claim, rating = _field(row, _CLAIM), _rating(row)
     claim_date = _field(row, _CLAIM_DATE)
