@@ -29,11 +29,18 @@ class KnownClaim(NamedTuple):
     said_on: date | None = None
     claimant: str | None = None
     about: str = ""  # more words on it, such as a fact-check's title
+    lang: str = "en"
 
     @classmethod
     def checked_in(cls, check: Evidence) -> "KnownClaim":
         about = " ".join(filter(None, (check.title, check.summary, check.claimant)))
-        return cls(check.text, day_of(check.claim_date or check.date), check.claimant, about)
+        return cls(
+            check.text,
+            day_of(check.claim_date or check.date),
+            check.claimant,
+            about,
+            getattr(check, "lang", None) or "en",
+        )
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,12 @@ def _asked(claim: Claim, known: KnownClaim) -> Asked:
     """The speaker is named only where it can matter: the claim has a claimant, or is about the speaker."""
     matters = known.claimant or words_of(claim.speaker or "") & words_of(known.text)
     utterance = utterance_of(claim)
-    return Asked(utterance if matters else utterance._replace(speaker=None), known.text, known.claimant)
+    said = utterance if matters else utterance._replace(speaker=None)
+    return Asked(said, known.text, known.claimant, _in_english(claim, known))
+
+
+def _in_english(claim: Claim, known: KnownClaim) -> bool:
+    return claim.lang == known.lang == "en"
 
 
 def _covers(chances: Chances, least: float = _COVERED) -> bool:
@@ -120,7 +132,9 @@ class ClaimComparer:
         compared = self._with_diff(claim, known, chances)
         if compared.conflicts or compared.adds_figures:
             return None
-        [back] = self._matcher.read([Asked(Utterance(known.text), claim.text)], sure=_SURE)
+        [back] = self._matcher.read(
+            [Asked(Utterance(known.text), claim.text, is_english=_in_english(claim, known))], sure=_SURE
+        )
         if compared.is_same and _covers(back, _REPEATED):
             return "asserts"
         if is_twin and chances.discusses >= SAME_CLAIM and _covers(back, _REPEATED):
@@ -135,7 +149,10 @@ class ClaimComparer:
 
     def stances(self, claims: Sequence[Claim], *, screened: bool = False) -> list[Stance]:
         """How each post stands to its own sentence: it may quote it, or set it up to knock it down."""
-        asked = [Asked(utterance_of(claim)._replace(speaker=None), claim.text) for claim in claims]
+        asked = [
+            Asked(utterance_of(claim)._replace(speaker=None), claim.text, is_english=claim.lang == "en")
+            for claim in claims
+        ]
         read = self._matcher.read(asked, sure=_SURE) if screened else self._matcher.read_closely(asked)
         return list(map(stance_in, read))
 
@@ -143,14 +160,21 @@ class ClaimComparer:
         """A false claim makes a longer sentence false too, but a true one does not make it true."""
         if compared.adds_figures:
             return False
-        asked = Asked(Utterance(known.text, speaker=known.claimant), claim.text, claim.speaker)
+        asked = Asked(
+            Utterance(known.text, speaker=known.claimant),
+            claim.text,
+            claim.speaker,
+            _in_english(claim, known),
+        )
         return _covers(self._matcher.read_closely([asked])[0])
 
     def _borne_out(self, claim: Claim, known: KnownClaim, chances: Chances) -> Chances:
         """A speech makes claim after claim on one subject, so there the sentence must also make it alone."""
         if chances.asserts < SAME_CLAIM or not (claim.speaker or claim.recording):
             return chances
-        [alone] = self._matcher.read_closely([Asked(Utterance(claim.resolved or claim.text), known.text)])
+        [alone] = self._matcher.read_closely(
+            [Asked(Utterance(claim.resolved or claim.text), known.text, is_english=_in_english(claim, known))]
+        )
         return chances if alone.asserts >= _ASSERTED_ALONE else alone
 
     def _with_diff(self, claim: Claim, known: KnownClaim, chances: Chances) -> Compared:
@@ -165,7 +189,7 @@ class ClaimComparer:
             ]
         )
         around = " ".join(filter(None, (standalone(claim), claim.speaker, claim.place, claim.parent)))
-        is_passing = partial(self._matcher.is_passing, known.text)
+        is_passing = partial(self._matcher.is_passing, known.text, is_english=known.lang == "en")
         words = words_of(normalise(around)), words_of(known.about)
         sides = Sides(said, post, checked, is_passing, claim.speaker, known.claimant, *words)
         return Compared(chances, tuple(diff(sides)), sides.adds_figures)

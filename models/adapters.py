@@ -13,19 +13,23 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..schemas import SetupError
 from ..schemas.base import describe, digest
-from .pretrained import ENTAILMENT, RERANKER, Pretrained
+from .pretrained import ENTAILMENT, HEADS, MULTILINGUAL_ENTAILMENT, MULTILINGUAL_HEADS, RERANKER, Pretrained
 from .runtime import OnnxTextModel
 
 MANIFEST_FILE, WEIGHTS_FILE = "adapter.json", "adapter.safetensors"
 WEIGHTS = Path(__file__).parent / "weights"
 _REMEMBERED = 4_096
-BASES = {"entailment": ENTAILMENT, "reranker": RERANKER}
+BASES = {
+    each.role: each for each in (ENTAILMENT, RERANKER, HEADS, MULTILINGUAL_ENTAILMENT, MULTILINGUAL_HEADS)
+}
 
 
 class AdapterManifest(BaseModel):
     version: Literal[1] = 1
     task: str = Field(pattern=r"^\w+$")
-    base: Literal["entailment", "reranker"] = "entailment"
+    base: Literal["entailment", "reranker", "heads", "multilingual-entailment", "multilingual-heads"] = (
+        "entailment"
+    )
     labels: tuple[str, ...]
     max_tokens: int = Field(ge=8, le=256)
     temperature: float = Field(1.0, gt=0)  # divides the logits, which makes the chances calibrated

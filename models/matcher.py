@@ -17,6 +17,8 @@ _AROUND_CHARS, _SENTENCE_CHARS, _CLAIM_CHARS = 260, 420, 320
 _LINK = re.compile(r"(?:https?://|\bpic\.twitter\.com/)\S*")
 _MARKS = str.maketrans("«»‘’“”", '""\'\'""')  # the first two mark the sentence, so no post may hold them
 
+_Pair = tuple[str, str]
+
 
 class Utterance(NamedTuple):
     sentence: str
@@ -37,6 +39,7 @@ class Asked(NamedTuple):
     utterance: Utterance
     claim: str
     claimant: str | None = None
+    is_english: bool = True  # both the sentence and the claim
 
     def as_pair(self) -> tuple[str, str]:
         """The two texts that the model reads. Emoji, case and punctuation stay, as they carry the tone."""
@@ -55,26 +58,39 @@ class Asked(NamedTuple):
 LABELS = Chances._fields
 
 
-def asked_later(claim: str) -> Asked:
+def asked_later(claim: str, *, is_english: bool = True) -> Asked:
     """The matcher is also taught this question, where `asserts` means that a rating would still hold."""
-    return Asked(Utterance("The same again, years later."), claim)
+    return Asked(Utterance("The same again, years later."), claim, is_english=is_english)
 
 
 class Matcher:
     """A small model screens each pair, and the large one reads those that may assert or deny the claim."""
 
-    def __init__(self, name: str = "default", threads: int | None = None, device: str = "cpu") -> None:
-        folder = adapter_folder("matcher", name)
-        self._model = PairClassifier(folder, threads, device)
-        if self._model.manifest.task != "matcher":
-            raise SetupError(f"{folder} holds a {self._model.manifest.task} model, not a matcher.")
+    def __init__(
+        self,
+        name: str = "default",
+        threads: int | None = None,
+        device: str = "cpu",
+        multilingual: str | None = None,
+    ) -> None:
+        """`multilingual` names the model for pairs that are not all English. It has no screen."""
+        self._model = _loaded("matcher", name, threads, device)
+        self._multilingual = (
+            _loaded("multilingual_matcher", multilingual, threads, device) if multilingual else None
+        )
         self._screen = PairClassifier(adapter_folder("screen"), threads, device)
 
     def read(self, asked: Sequence[Asked], *, near: Sequence[bool] = (), sure: float = inf) -> list[Chances]:
         """The screen cannot turn away a pair marked `near`. Its `asserts` stands from the chance `sure`."""
-        pairs = [each.as_pair() for each in asked]
-        chances = _chances(self._screen, pairs)
-        marked = zip(pairs, near or [False] * len(pairs), strict=True)
+        marked = zip(asked, near or [False] * len(asked), strict=True)
+        screened = self._screened(
+            [(each.as_pair(), is_near) for each, is_near in marked if not self._is_foreign(each)], sure
+        )
+        others = iter(self.read_closely([each for each in asked if self._is_foreign(each)]))
+        return [next(others) if self._is_foreign(each) else screened[each.as_pair()] for each in asked]
+
+    def _screened(self, marked: Sequence[tuple[_Pair, bool]], sure: float) -> dict[_Pair, Chances]:
+        chances = _chances(self._screen, [pair for pair, _ in marked])
         close = [pair for pair, is_near in marked if is_near or _is_open(chances[pair], sure)]
         for pair, large in _chances(self._model, close).items():
             # To miss a debunk is the worst mistake, so where only the screen sees one, the two are averaged.
@@ -83,22 +99,36 @@ class Matcher:
                 *((first + second) / 2 for first, second in zip(chances[pair], large, strict=True))
             )
             chances[pair] = mean if is_disputed else large
-        return [chances[pair] for pair in pairs]
+        return chances
 
     def read_closely(self, asked: Sequence[Asked]) -> list[Chances]:
         """By the large model alone."""
-        return [Chances(**each) for each in self._model.chances([each.as_pair() for each in asked])]
+        english = _chances(self._model, [each.as_pair() for each in asked if not self._is_foreign(each)])
+        foreign = [each.as_pair() for each in asked if self._is_foreign(each)]
+        others = _chances(self._multilingual, foreign) if self._multilingual else {}
+        return [(others if self._is_foreign(each) else english)[each.as_pair()] for each in asked]
 
-    def is_passing(self, claim: str) -> bool:
+    def is_passing(self, claim: str, *, is_english: bool = True) -> bool:
         """Whether the claim is about how things stand, as a rate or a death is, and a cure is not."""
-        return self.read_closely([asked_later(claim)])[0].asserts < _LASTING
+        return self.read_closely([asked_later(claim, is_english=is_english)])[0].asserts < _LASTING
+
+    def _is_foreign(self, asked: Asked) -> bool:
+        return self._multilingual is not None and not asked.is_english
+
+
+def _loaded(task: str, name: str, threads: int | None, device: str) -> PairClassifier:
+    folder = adapter_folder(task, name)
+    model = PairClassifier(folder, threads, device)
+    if model.manifest.task != task:
+        raise SetupError(f"{folder} holds a {model.manifest.task} model, not a {task}.")
+    return model
 
 
 def _is_open(screened: Chances, sure: float) -> bool:
     return screened.asserts + screened.denies >= WORTH_READING and screened.asserts < sure
 
 
-def _chances(model: PairClassifier, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Chances]:
+def _chances(model: PairClassifier, pairs: Sequence[_Pair]) -> dict[_Pair, Chances]:
     return {pair: Chances(**each) for pair, each in zip(pairs, model.chances(pairs), strict=True)}
 
 

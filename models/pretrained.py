@@ -124,3 +124,23 @@ RERANKER = Pretrained(
     Pinned("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"),
     conversion=2,
 )
+
+# These are fetched only when a language besides English is turned on.
+MULTILINGUAL_ENCODER = Pretrained(
+    "multilingual-encoder",
+    Pinned(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    ),
+)
+MULTILINGUAL_ENTAILMENT = Pretrained(
+    "multilingual-entailment",
+    Pinned(
+        "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    ),
+)
+
+# An encoder under a layer of heads, which only an adapter has.
+HEADS = Pretrained("heads", ENCODER.source)
+MULTILINGUAL_HEADS = Pretrained("multilingual-heads", MULTILINGUAL_ENCODER.source)

@@ -116,6 +116,13 @@ class Resources:
         return Encoder(self.threads, self.device, self.settings.encoder)
 
     @cached_property
+    def multilingual_encoder(self) -> "Encoder":
+        from ..models.encoder import Encoder
+        from ..models.pretrained import MULTILINGUAL_ENCODER
+
+        return Encoder(self.threads, self.device, MULTILINGUAL_ENCODER.source.name)
+
+    @cached_property
     def reranker(self) -> "Reranker":
         from ..models.reranker import Reranker
 
@@ -170,7 +177,9 @@ class Resources:
     def matcher(self) -> "Matcher":
         from ..models.matcher import Matcher
 
-        return Matcher(self.settings.matcher, self.threads, self.device)
+        settings = self.settings
+        multilingual = settings.multilingual_matcher if settings.language_codes != ("en",) else None
+        return Matcher(settings.matcher, self.threads, self.device, multilingual)
 
     @cached_property
     def comparer(self) -> "ClaimComparer":

@@ -5,17 +5,28 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from ...models.encoder import DIMENSIONS
 from ...models.entailment import MAX_TOKENS
+from ...models.heads import OUTPUTS
 from ...models.hub import fetch
-from ...models.pretrained import ENCODER, ENTAILMENT, RERANKER, Pretrained
+from ...models.pretrained import (
+    ENCODER,
+    ENTAILMENT,
+    HEADS,
+    MULTILINGUAL_ENCODER,
+    MULTILINGUAL_ENTAILMENT,
+    MULTILINGUAL_HEADS,
+    RERANKER,
+    Pretrained,
+)
 from ...models.sessions import PROBE
 from .encoders import Bert, Deberta
 from .sketch import Sketch
 
 
-def _begun(model: Pretrained) -> tuple[Sketch, dict[str, Any]]:
+def _begun(model: Pretrained, added: dict[str, list[int]] | None = None) -> tuple[Sketch, dict[str, Any]]:
     folder = fetch(model.source, ["config.json", "model.safetensors"])
-    return Sketch(folder / "model.safetensors"), json.loads((folder / "config.json").read_bytes())
+    return Sketch(folder / "model.safetensors", added), json.loads((folder / "config.json").read_bytes())
 
 
 def _write_probe() -> None:
@@ -31,12 +42,19 @@ def _write_probe() -> None:
 
 def main() -> None:
     _write_probe()
-    sketch, config = _begun(ENCODER)
-    sketch.save(Bert(sketch, config).sum_of_tokens(), config["hidden_size"], ENCODER.graph)
+    for model in (ENCODER, MULTILINGUAL_ENCODER):
+        sketch, config = _begun(model)
+        sketch.save(Bert(sketch, config).sum_of_tokens(), DIMENSIONS, model.graph)
+    for model in (HEADS, MULTILINGUAL_HEADS):
+        sketch, config = _begun(
+            model, {"classifier.weight": [OUTPUTS, DIMENSIONS], "classifier.bias": [OUTPUTS]}
+        )
+        sketch.save(Bert(sketch, config).heads(), OUTPUTS, model.graph)
     sketch, config = _begun(RERANKER)
     sketch.save(Bert(sketch, config, "bert.").logits(), 1, RERANKER.graph)
-    sketch, config = _begun(ENTAILMENT)
-    sketch.save(Deberta(sketch, config, MAX_TOKENS).logits(), len(config["id2label"]), ENTAILMENT.graph)
+    for model in (ENTAILMENT, MULTILINGUAL_ENTAILMENT):
+        sketch, config = _begun(model)
+        sketch.save(Deberta(sketch, config, MAX_TOKENS).logits(), len(config["id2label"]), model.graph)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,11 @@ class Bert:
         weighted = op("MatMul", op("Unsqueeze", self._present, [1]), self._states(only_first=False))
         return op("Squeeze", weighted, [1])
 
+    def heads(self) -> str:
+        """One dense layer on the mean of the tokens."""
+        count = self._op("ReduceSum", self._present, [1])
+        return self._dense(self._op("Div", self.sum_of_tokens(), count), "classifier")
+
     def logits(self) -> str:
         first = self._op("Squeeze", self._states(only_first=True), [1])
         return self._dense(self._pooled(first), "classifier")

@@ -12,9 +12,11 @@ from ...models.pretrained import WEIGHT_PREFIX
 
 
 class Sketch:
-    def __init__(self, safetensors: Path) -> None:
+    def __init__(self, safetensors: Path, added: dict[str, list[int]] | None = None) -> None:
+        """`added` has the shapes of weights that an adapter brings."""
         with safe_open(safetensors, framework="numpy") as file:
             self._shapes = {name: file.get_slice(name).get_shape() for name in file.keys()}  # noqa: SIM118
+        self._shapes |= added or {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: dict[str, onnx.ValueInfoProto] = {}
         self._constants: dict[tuple[Any, ...], onnx.TensorProto] = {}

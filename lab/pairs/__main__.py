@@ -18,6 +18,9 @@ from .training import AdaptedNetwork, LabelledPair
 
 _MANIFESTS = {
     "matcher": AdapterManifest(task="matcher", labels=LABELS, max_tokens=MAX_TOKENS),
+    "multilingual_matcher": AdapterManifest(
+        task="multilingual_matcher", base="multilingual-entailment", labels=LABELS, max_tokens=MAX_TOKENS
+    ),
     "screen": AdapterManifest(task="screen", base="reranker", labels=LABELS, max_tokens=128),
     "judge": AdapterManifest(task="judge", labels=("supported", "refuted", "unverified"), max_tokens=256),
 }

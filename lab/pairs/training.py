@@ -18,7 +18,7 @@ from ..detection.tuning import Tuning
 from ..progress import say, track
 
 # For each base, the rank and the lowest tuned layer. Those below are the same in every adapted model.
-_SIZES = {"entailment": (24, 4), "reranker": (40, 0)}
+_SIZES = {"entailment": (24, 4), "multilingual-entailment": (24, 4), "reranker": (40, 0)}
 # A new label starts from the entailment label that is nearest in meaning.
 _NEAREST = {"asserts": "entailment", "supported": "entailment", "denies": "contradiction"}
 _NEAREST |= {"refuted": "contradiction"}
@@ -51,7 +51,7 @@ class AdaptedNetwork:
             network.classifier,
             torch.nn.Linear(network.config.hidden_size, len(manifest.labels)),
         )
-        if manifest.base == "entailment":
+        if manifest.base.endswith("entailment"):
             columns = {label.lower(): column for column, label in network.config.id2label.items()}
             rows = [columns[_NEAREST.get(label, "neutral")] for label in manifest.labels]
             head.load_state_dict({name: each[rows] for name, each in published.state_dict().items()})
@@ -134,7 +134,7 @@ class AdaptedNetwork:
     def _forward(self, rows: Sequence[list[int]]) -> Any:
         width, padding = max(map(len, rows)), self._tokenizer.pad_token_id
         ids = torch.tensor([row + [padding] * (width - len(row)) for row in rows], device=self._device)
-        if self.manifest.base == "entailment":
+        if self.manifest.base.endswith("entailment"):
             _narrow_positions(self._network.deberta.encoder, width)
         with torch.autocast("cuda", torch.bfloat16, enabled=self._device.type == "cuda"):
             separators = (ids == self._tokenizer.sep_token_id).long()
