@@ -63,7 +63,7 @@ TOPOLOGY = (
         Topic.POSTS,
         Post.model_validate_json,
         (Topic.SENTENCES, Topic.VERDICTS, Topic.TURNS, Topic.RECEIPTS),
-        lambda _: transcripts.WithTurns(segment.Segment()),
+        lambda use: transcripts.WithTurns(segment.Segment(use.settings.language_codes)),
         batch_size=256,
     ),
     Row(
