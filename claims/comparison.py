@@ -39,7 +39,7 @@ class KnownClaim(NamedTuple):
             day_of(check.claim_date or check.date),
             check.claimant,
             about,
-            getattr(check, "lang", None) or "en",
+            check.lang or "en",
         )
 
 

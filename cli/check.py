@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import Date, Device, Home, Json, Place, Speaker, moment
+from .reindexing import index_for_languages
 from .terminal import console, note, print_json
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def check(
     with Monitor(home, device=device) as monitor:
         if text.strip():
             warn_if_no_evidence(monitor.resources.index)
+            index_for_languages(monitor.resources)
         verdict = monitor.check(text, date=said_at, place=place, speaker=speaker)
     if as_json:
         print_json(verdict.model_dump(mode="json"))

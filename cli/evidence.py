@@ -13,6 +13,7 @@ from .terminal import console, counted, note, print_json, safe
 
 if TYPE_CHECKING:
     from ..evidence.index import EvidenceIndex
+    from ..evidence.retrieval import Hit
     from ..streams.resources import Resources
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -34,11 +35,13 @@ def _resources(home: Path | None) -> "Resources":
 @contextmanager
 def _changing(home: Path | None) -> Iterator["Resources"]:
     from .rechecking import recheck_and_report
+    from .reindexing import index_for_languages
 
     with _resources(home) as resources:
         before = resources.index.revision()
         yield resources
         if resources.index.revision() != before:
+            index_for_languages(resources)
             recheck_and_report(resources)
 
 
@@ -164,7 +167,7 @@ def search(
             note(_EMPTY)
             return
         kinds = (True, False) if any(each.passages or each.fact_checks for each in collections) else ()
-        found = [resources.retriever.search([query], limit, fact_checks=kind)[0] for kind in kinds]
+        found = [_nearest(resources, query, limit, fact_checks=kind) for kind in kinds]
         series = search_series(resources.index.series, query, (limit + 1) // 2 if kinds else limit)
     if not kinds and not series:
         note("No series has any of those words in its name.")
@@ -208,6 +211,17 @@ def reindex(home: Home = None) -> None:
     with _resources(home) as resources:
         if not reindex_and_report(resources):
             note(f"Nothing to encode: the evidence suits {safe(resources.encoder.name)}.")
+
+
+def _nearest(resources: "Resources", query: str, limit: int, *, fact_checks: bool) -> list["Hit"]:
+    from ..text.languages import ENGLISH, language_of
+    from .reindexing import index_for_languages
+
+    if not (fact_checks and (index := resources.multilingual_index)):
+        return resources.retriever.search([query], limit, fact_checks=fact_checks)[0]
+    index_for_languages(resources)
+    lang = language_of(query, None, resources.settings.language_codes) or ENGLISH
+    return index.search([(query, lang)], index.encoder.encode([query]), max(limit, 20))[0][:limit]
 
 
 def _remove(index: "EvidenceIndex", name: str) -> bool:

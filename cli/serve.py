@@ -26,8 +26,10 @@ def serve(
     from ..desk.access import Access, is_loopback
     from ..desk.people.accounts import Accounts
     from ..desk.server import address_of, listen, server_for
+    from ..schemas import UnavailableError
     from ..streams.monitor import Monitor
     from .logs import log_to_stderr
+    from .reindexing import index_for_languages
 
     with Monitor(home, device=device) as monitor:
         access = Access.of(
@@ -35,6 +37,8 @@ def serve(
         )
         with listen(host, port) as listener, suppress(KeyboardInterrupt):
             log_to_stderr(monitor.resources.settings)
+            with suppress(UnavailableError):  # the desk starts in an outage, and the first search catches up
+                index_for_languages(monitor.resources)
             server = server_for(monitor, access)
             # The server stops on a signal and then raises it again, which must not cut the clean-up short.
             signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -12,6 +12,7 @@ from .display import show_dropped, show_verdict
 from .funnel_view import show_funnel
 from .options import EXIT_COULD_NOT_RUN, EXIT_INTERRUPTED, EXIT_REJECTED
 from .reading import InputReader, note_passed_over, note_rejection
+from .reindexing import index_for_languages
 from .terminal import console, counted, note, print_json
 
 
@@ -20,6 +21,7 @@ def watch_inputs(reading: InputReader, monitor: Monitor, *, as_json: bool, with_
     if reading.all_failed:
         return EXIT_COULD_NOT_RUN
     has_evidence = warn_if_no_evidence(monitor.resources.index)
+    index_for_languages(monitor.resources)
     funnel = monitor.funnel  # loads the models, whose downloads show their own progress
     started, interrupted = time.monotonic(), False
     try:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..schemas import Evidence, SetupError
+from ..text import words
 from .statistics.series import SeriesStore
 
 Vectors = NDArray[np.float32]  # one row of unit length for each text
@@ -45,6 +46,24 @@ class Collection:
     passages: int
     fact_checks: int
     series: int = 0
+
+
+class Listed(NamedTuple):
+    """A fact-check without its words."""
+
+    id: str
+    collection: str
+    lang: str | None
+
+
+class Analysis(NamedTuple):
+    """How an index turns text into the terms that BM25 sees."""
+
+    of_evidence: Callable[[Evidence], str]
+    of_query: Callable[[str], list[str]]
+
+
+AS_ENGLISH = Analysis(words.indexed_terms, words.query_terms)
 
 
 class TextEncoder(Protocol):
@@ -133,13 +152,20 @@ class EvidenceIndex(Protocol):
     def collections(self) -> list[Collection]: ...
 
     def search(
-        self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
+        self, queries: Sequence[str], vectors: Vectors | None, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
-        """For each query, the best `k` by BM25 and by cosine, among the fact-checks or among the passages."""
+        """For each query, the best `k` by BM25 and by cosine, among the fact-checks or among the passages.
+
+        Without `vectors`, by BM25 alone.
+        """
         ...
 
     def checked_claims(self) -> Iterator[Entry]:
         """Every fact-check, for the filters' in-process index."""
+        ...
+
+    def listed_fact_checks(self) -> dict[str, Listed]:
+        """Every fact-check by its key, far more cheaply than `checked_claims` gives them."""
         ...
 
     def mark(self) -> int:

@@ -64,6 +64,10 @@ class EvidenceSettings(BasicSettings):
     look_further_posts: int = Field(5, ge=0)  # in an hour, for a claim to be spreading; 0 is only on request
     look_further_sites: str = _OFFICIAL_SITES  # whose pages are kept, of those that SearXNG finds; "*" is any
 
+    @property
+    def is_multilingual(self) -> bool:
+        return self.language_codes != ("en",)
+
     @model_validator(mode="before")
     @classmethod
     def _with_earlier_names(cls, given: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..claims.references import Resolver
     from ..claims.statements import StatementReader
     from ..evidence.index import EvidenceIndex
+    from ..evidence.multilingual import MultilingualIndex
     from ..evidence.ratings import Ratings
     from ..evidence.retrieval import Retriever
     from ..models.encoder import Encoder
@@ -81,6 +82,26 @@ class Resources:
         return self._opened.enter_context(closing(EmbeddedIndex(self._folder("evidence"))))
 
     @cached_property
+    def multilingual_index(self) -> "MultilingualIndex | None":
+        """None if English alone is in use."""
+        if not self.settings.is_multilingual:
+            return None
+        from ..evidence.multilingual import OWN_LANGUAGE, MultilingualIndex
+
+        copy: EvidenceIndex
+        if self.search_connection:
+            from ..evidence.server import ServerIndex
+
+            copy = ServerIndex(self.search_connection, analysis=OWN_LANGUAGE, copy="multilingual")
+        else:
+            from ..evidence.embedded import EmbeddedIndex
+
+            # One folder down, where the inventory does not list it: it can be made again.
+            folder = self._folder("multilingual") / "fact-checks"
+            copy = self._opened.enter_context(closing(EmbeddedIndex(folder, analysis=OWN_LANGUAGE)))
+        return MultilingualIndex(self.index, copy, self.multilingual_encoder)
+
+    @cached_property
     def store(self) -> "Store":
         if self.search_connection:
             from ..store.server import ServerStore
@@ -139,7 +160,9 @@ class Resources:
         from ..claims.known_claims import KnownClaims
 
         self._keep_blas_to_one_thread()
-        return KnownClaims(self.index, self.encoder)
+        return KnownClaims(
+            self.index, self.encoder, self.multilingual_index, languages=self.settings.language_codes
+        )
 
     @cached_property
     def quantity_finder(self) -> "QuantityFinder":

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from ..claims.references import Resolver
     from ..claims.statements import StatementReader
     from ..evidence.index import EvidenceIndex
+    from ..evidence.multilingual import MultilingualIndex
     from ..evidence.ratings import Ratings
     from ..evidence.retrieval import Retriever
     from ..models.encoder import Encoder
@@ -27,6 +28,10 @@ class Dependencies(Protocol):
     def device(self) -> str: ...
     @property
     def index(self) -> "EvidenceIndex": ...
+    @property
+    def multilingual_index(self) -> "MultilingualIndex | None": ...
+    @property
+    def multilingual_encoder(self) -> "Encoder": ...
     @property
     def retriever(self) -> "Retriever": ...
     @property

@@ -8,6 +8,7 @@ from ..schemas.base import Value
 from .logistic import Linear
 
 SHIPPED = Path(__file__).with_name("match_curves.json")
+MULTILINGUAL = Path(__file__).with_name("multilingual_curves.json")  # from `fit_multilingual` beside it
 
 
 class MatchCurves(Value):
@@ -19,3 +20,14 @@ class MatchCurves(Value):
 @cache
 def shipped_curves() -> MatchCurves:
     return MatchCurves.model_validate_json(SHIPPED.read_bytes())
+
+
+class MultilingualCurves(Value):
+    version: Literal[1] = 1
+    within: Linear  # the same odds, for a post and a fact-check in one language that is not English
+    across: Linear  # and in two languages
+
+
+@cache
+def multilingual_curves() -> MultilingualCurves:
+    return MultilingualCurves.model_validate_json(MULTILINGUAL.read_bytes())

@@ -11,6 +11,7 @@ from ..claims.statements import day_of
 from ..evidence.index import Vectors, cosines
 from ..evidence.retrieval import Hit
 from ..schemas import Claim, Evidence
+from ..text.languages import ENGLISH
 from ..text.words import terms
 from .logistic import Features
 
@@ -40,7 +41,7 @@ class Article(NamedTuple):
 @lru_cache(maxsize=2_048)
 def article_of(fact_check: Evidence) -> Article:
     fields = (fact_check.text, fact_check.title, fact_check.summary, fact_check.claimant)
-    claim, title, *rest = each = [terms(field or "") for field in fields]
+    claim, title, *rest = each = [terms(field or "", fact_check.lang or ENGLISH) for field in fields]
     pairs = frozenset(pair for words in each for pair in pairwise(words))
     return Article(frozenset(claim), frozenset(title or claim), frozenset(claim).union(title, *rest), pairs)
 
@@ -71,8 +72,8 @@ def leads_of(claim: Claim, searches: Sequence[Search], most: int, least_cosine: 
     del leads[most:]
     articles = [article_of(lead.hit.entry.evidence) for lead in leads]
     counts = Counter(word for article in articles for word in article.anywhere)
-    queries = [terms(search.text) for search in searches]
-    speaker = frozenset(terms(claim.speaker or ""))
+    queries = [terms(search.text, claim.lang) for search in searches]
+    speaker = frozenset(terms(claim.speaker or "", claim.lang))
     for lead, article in zip(leads, articles, strict=True):
         overlaps = [_overlap(query, article, counts) for query in queries]
         lead.features.update({name: _mean([each[name] for each in overlaps]) for name in overlaps[0]})

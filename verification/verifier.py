@@ -9,8 +9,8 @@ from ..schemas.matches import Stance
 from .dependencies import Dependencies
 from .finding import MAX_EVIDENCE, Case, Finding, Learning, Method
 from .leads import LeadFinder
+from .reach import NO_METHOD, NOTHING_FOUND, turned_off, with_leads, within_reach
 
-NO_METHOD = "none"
 _NOT_ASSERTED = {
     "denies": "The post denies this sentence or mocks it, so it gets no verdict.",
     "discusses": "The post asks about this sentence or reports it, and does not assert it.",
@@ -56,12 +56,15 @@ class Verifier:
         return [method.catch_up() for method in self._methods if isinstance(method, Learning)]
 
     def _judge(self, cases: Sequence[Case]) -> list[Finding]:
-        findings: list[list[Finding]] = [[] for _ in cases]
-        undecided = list(range(len(cases)))
+        findings = [
+            [] if self._leads.is_in_use(each.claim.lang) else [turned_off(each.claim.lang)] for each in cases
+        ]
+        undecided = [number for number, each in enumerate(findings) if not each]
         for method in self._methods:
-            if not undecided:
-                break
-            for number, finding in zip(undecided, method.decide([cases[n] for n in undecided]), strict=True):
+            asked = {n: case for n in undecided if (case := within_reach(cases[n], method.name))}
+            if not asked:
+                continue
+            for number, finding in zip(asked, method.decide(list(asked.values())), strict=True):
                 if finding and all(finding.label != earlier.rules_out for earlier in findings[number]):
                     findings[number].append(finding)
             undecided = [n for n in undecided if not any(map(_settles, findings[n]))]
@@ -72,7 +75,7 @@ class Verifier:
             stances = self._dependencies.comparer.stances([cases[n].claim for n in unread])
             for number, stance in zip(unread, stances, strict=True):
                 merged[number] = _given(stance, merged[number])
-        return merged
+        return list(map(with_leads, merged, cases))
 
 
 def _settles(finding: Finding) -> bool:
@@ -82,7 +85,7 @@ def _settles(finding: Finding) -> bool:
 def _merged(findings: Sequence[Finding]) -> Finding:
     """The one that settles the claim, or else the first, with the workings and the evidence of them all."""
     if not findings:
-        return Finding("unverified", 0.0, NO_METHOD, "No evidence on this claim was found.")
+        return NOTHING_FOUND
     main = next(filter(_settles, findings), findings[0])
     shown = {(each.id, each.title) for each in main.evidence}
     others = {(each.id, each.title): each for finding in findings for each in finding.evidence}
@@ -103,4 +106,4 @@ def _given(stance: Stance, finding: Finding) -> Finding:
 
 def _all_that_bears_on(claim: Claim) -> Hashable:
     around = claim.resolved, claim.context, claim.previous, claim.parent
-    return claim.text, around, claim.speaker, claim.place, claim.day
+    return claim.text, claim.lang, around, claim.speaker, claim.place, claim.day

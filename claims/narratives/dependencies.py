@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from ...evidence.settings import EvidenceSettings
     from ...models.encoder import Encoder
     from ...store.base import Store
     from ...store.repositories import RecordKind, Repository, T
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
 
 
 class Dependencies(Protocol):
+    @property
+    def settings(self) -> "EvidenceSettings": ...
+    @property
+    def multilingual_encoder(self) -> "Encoder": ...
     @property
     def store(self) -> "Store": ...
     @property

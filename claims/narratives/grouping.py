@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
+from ...evidence.index import TextEncoder
 from ...models.lexicon import load_lexicon
 from ...schemas import Claim, UnavailableError, Verdict
 from ...schemas.matches import Stance
 from ...store.leases import LEASES, Lease
 from ...store.narratives.records import Wording
+from ...text.languages import ENGLISH
 from ..comparison import KnownClaim
 from .dependencies import Dependencies
 from .known import KnownWordings
-from .neighbours import CAPACITY, Vector, packed
+from .neighbours import CAPACITY, Meanings, Vector, packed
 from .spelling import are_the_same_words, misspelt, respelt
 from .wordings import Said, said_in
 
@@ -27,6 +29,7 @@ _TURN_SECONDS = 2  # of work under the lease, before other workers get their tur
 _PAUSE_SECONDS = 0.05
 _NEAR = 0.65  # the cosine from which two wordings are compared
 _TWIN = 0.8  # and from which one reading of the two is enough
+_NEAR_IN_ANY_LANGUAGE, _TWIN_IN_ANY_LANGUAGE = 0.7, 0.88  # the multilingual encoder's cosines run higher
 _COMPARISONS = 3  # by the matcher, for one claim
 _MOST_STEPS = 2  # a chain of rewordings drifts, so a wording this far from the first draws no others
 
@@ -39,7 +42,7 @@ class _Claim:
     said: Said
     verdict_id: str
     narrative_id: str | None
-    meaning: Vector
+    meanings: Meanings
     has_stance: bool  # from the method that judged it
     compared_up_to: int = 0  # a mark of the known wordings
     stance: Stance | None = None  # to the narrative that it has joined, if it does not assert it
@@ -48,6 +51,11 @@ class _Claim:
 class Placed(NamedTuple):
     narrative_id: str
     stance: Stance | None
+
+
+class _Near(NamedTuple):
+    wording: Wording
+    is_twin: bool
 
 
 class _OvertakenError(Exception):
@@ -94,18 +102,32 @@ class Grouper:
             return verdict.stance
         if claim and claim.stance:
             return claim.stance
-        if verdict.context or verdict.parent:
+        if (verdict.context or verdict.parent) and self._can_read(said):
             return self._dependencies.comparer.stances([said.claim], screened=True)[0]
         return None
 
     def _claims(self, new: dict[str, tuple[Said, Verdict]]) -> list[_Claim]:
-        # With no full stop it is mostly the text that retrieval had encoded.
-        texts = [said.text.rstrip(".") for said, _ in new.values()]
-        meanings = self._dependencies.encoder.encode(texts) if texts else ()
+        use, saids = self._dependencies, [said for said, _ in new.values()]
+        in_english = [said for said in saids if said.claim.lang == ENGLISH]
+        english = _encoded(in_english, use.encoder) if in_english else {}
+        multilingual = (
+            _encoded(saids, use.multilingual_encoder) if saids and use.settings.is_multilingual else {}
+        )
         return [
-            _Claim(id_, said, verdict.id, verdict.narrative_id, meaning, verdict.stance is not None)
-            for (id_, (said, verdict)), meaning in zip(new.items(), meanings, strict=True)
+            _Claim(
+                id_,
+                said,
+                verdict.id,
+                verdict.narrative_id,
+                Meanings(english.get(id_), multilingual.get(id_)),
+                verdict.stance is not None,
+            )
+            for id_, (said, verdict) in new.items()
         ]
+
+    def _can_read(self, said: Said) -> bool:
+        """A stored claim may be in a language that has since been turned off."""
+        return said.claim.lang == ENGLISH or self._dependencies.settings.is_multilingual
 
     def _place(self, claims: Sequence[_Claim]) -> None:
         """One worker at a time starts narratives, or two would each start one for the same claim.
@@ -153,24 +175,28 @@ class Grouper:
             self._learn(claim, steps=0)
             return True
         after, claim.compared_up_to = claim.compared_up_to, self._known.mark
-        alike = self._known.spelt_like(text, scope, after)
+        # Only an English slip can be told from another word.
+        spelt_like = self._known.spelt_like(text, scope, after) if claim.said.claim.lang == ENGLISH else []
+        alike = [each for each in spelt_like if each.lang == ENGLISH]
         if wording := next((each for each in alike if are_the_same_words(text, each.text, lexicon)), None):
             claim.narrative_id = self._known.used(wording).narrative_id
             if len(misspelt(text, lexicon)) < len(misspelt(wording.text, lexicon)):
                 self._learn(claim, wording.steps)
             return True
-        near = self._known.meant_like(claim.meaning, scope, _NEAR, after)
         comparer = self._dependencies.comparer
         taken_up: tuple[Wording, Stance] | None = None
         # Claims that differ in a figure alone are the nearest of all, and must not use up the comparisons.
         rivals = (
-            (wording, cosine)
-            for wording, cosine in [*near, *((each, 0.0) for each in alike[:1] if each.vector)]
-            if not comparer.conflicts(self._spelt_as(claim, wording), KnownClaim(wording.text))
+            each
+            for each in [
+                *self._near(claim, after),
+                *(_Near(each, False) for each in alike[:1] if each.vector),
+            ]
+            if not comparer.conflicts(self._spelt_as(claim, each.wording), _as_known(each.wording))
         )
-        for wording, cosine in islice(rivals, _COMPARISONS):
+        for wording, is_twin in islice(rivals, _COMPARISONS):
             stance = comparer.stance_to_a_repeat(
-                self._spelt_as(claim, wording), KnownClaim(wording.text), is_twin=cosine >= _TWIN
+                self._spelt_as(claim, wording), _as_known(wording), is_twin=is_twin
             )
             if stance == "asserts":
                 claim.narrative_id = self._known.used(wording).narrative_id
@@ -182,15 +208,36 @@ class Grouper:
             claim.narrative_id, claim.stance = self._known.used(taken_up[0]).narrative_id, taken_up[1]
         return claim.narrative_id is not None
 
+    def _near(self, claim: _Claim, after: int) -> list[_Near]:
+        """Two English wordings are set side by side by the English encoder, and any others by the second."""
+        (english, multilingual), scope = claim.meanings, claim.said.scope
+        found: list[tuple[Wording, float]] = []  # with how far each is past being a twin
+        if english is not None:
+            found += [
+                (each, cosine - _TWIN)
+                for each, cosine in self._known.meant_like(english, scope, _NEAR, after)
+            ]
+        if multilingual is not None:
+            near = self._known.meant_in_any_language(
+                multilingual, scope, _NEAR_IN_ANY_LANGUAGE, after, but_english=english is not None
+            )
+            found += [(each, cosine - _TWIN_IN_ANY_LANGUAGE) for each, cosine in near]
+        return [_Near(each, margin >= 0) for each, margin in sorted(found, key=lambda pair: -pair[1])]
+
     def _spelt_as(self, claim: _Claim, wording: Wording) -> Claim:
         """To the matcher and the diff, a misspelt word is another word."""
         said = claim.said.claim
+        if not said.lang == wording.lang == ENGLISH:
+            return said
         texts = {"text": said.text, "context": said.context, "resolved": said.resolved}
         return said.model_copy(
             update={name: respelt(text, wording.text, self._lexicon) for name, text in texts.items() if text}
         )
 
     def _learn(self, claim: _Claim, steps: int) -> None:
+        english, multilingual = (
+            packed(each) if each is not None and steps < _MOST_STEPS else None for each in claim.meanings
+        )
         self._known.draft(
             Wording(
                 id=claim.id,
@@ -198,8 +245,20 @@ class Grouper:
                 verdict_id=claim.verdict_id,
                 text=claim.said.text,
                 scope=claim.said.scope,
-                vector=packed(claim.meaning) if steps < _MOST_STEPS else None,
+                lang=claim.said.claim.lang,
+                vector=english,
+                multilingual_vector=multilingual,
                 encoder=self._dependencies.encoder.name,
                 steps=steps,
             )
         )
+
+
+def _encoded(saids: Sequence[Said], encoder: TextEncoder) -> dict[str, Vector]:
+    """With no full stop it is mostly the text that retrieval had encoded."""
+    vectors = encoder.encode([said.text.rstrip(".") for said in saids])
+    return {said.id: vector for said, vector in zip(saids, vectors, strict=True)}
+
+
+def _as_known(wording: Wording) -> KnownClaim:
+    return KnownClaim(wording.text, lang=wording.lang)

@@ -1,6 +1,6 @@
 """The wordings that every worker has learnt: in a repository, and those in recent use in memory too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -8,25 +8,28 @@ from ...store.narratives import NARRATIVES
 from ...store.narratives.records import WORDINGS, Wording
 from ...store.repositories import Query
 from .dependencies import Dependencies
-from .neighbours import Neighbours, Vector, unpacked
+from .neighbours import Meanings, Neighbours, Vector, packed, unpacked
 from .wordings import said_in
 
 _SPELT_ALIKE = 0.55
 _CANDIDATES = 24
+_AT_ONCE = 500
 
 
 class KnownWordings:
     def __init__(self, dependencies: Dependencies, capacity: int) -> None:
         self._dependencies = dependencies
         self._repository, self._rows = dependencies.repository(WORDINGS), dependencies.repository(NARRATIVES)
-        self._capacity = capacity
+        self._capacity, self._is_multilingual = capacity, dependencies.settings.is_multilingual
         self._turn: int | None = None
         self._at_hand: dict[str, Wording] = {}
         self._drafts: dict[str, Wording] = {}
 
     @cached_property
     def _neighbours(self) -> Neighbours:
-        return Neighbours(self._dependencies.encoder.dimensions, self._capacity)
+        use = self._dependencies
+        multilingual = use.multilingual_encoder.dimensions if self._is_multilingual else 0
+        return Neighbours(use.encoder.dimensions, self._capacity, multilingual)
 
     @contextmanager
     def for_one_batch(self) -> Iterator[None]:
@@ -57,14 +60,22 @@ class KnownWordings:
         cosines = self._neighbours.meant_like(meaning, least, _CANDIDATES, after)
         return [(wording, cosines[wording.id]) for wording in self._still_there(cosines, scope)]
 
+    def meant_in_any_language(
+        self, meaning: Vector, scope: str, least: float, after: int, *, but_english: bool
+    ) -> list[tuple[Wording, float]]:
+        cosines = self._neighbours.meant_in_any_language(
+            meaning, least, _CANDIDATES, after, but_english=but_english
+        )
+        return [(wording, cosines[wording.id]) for wording in self._still_there(cosines, scope)]
+
     def used(self, wording: Wording) -> Wording:
-        self._remember(wording)
+        self._remember([wording])
         self._neighbours.mark_used(wording.id)
         return wording
 
     def draft(self, wording: Wording) -> None:
         self._drafts[wording.id] = self._at_hand[wording.id] = wording
-        self._remember(wording)
+        self._remember([wording])
 
     @property
     def has_drafts(self) -> bool:
@@ -78,10 +89,9 @@ class KnownWordings:
     def catch_up(self) -> None:
         """The last turn is read again, as only a part of it may have been written then."""
         turn = self._recall() if self._turn is None else self._turn
-        for wording in self._repository.find(Query(at_least={"turn": turn}), by="turn", descending=True):
-            self._remember(wording)
-            turn = max(turn, wording.turn)
-        self._turn = turn
+        latest = self._repository.find(Query(at_least={"turn": turn}), by="turn", descending=True)
+        self._remember(latest)
+        self._turn = latest[0].turn if latest else turn
 
     def restore_whole_words(self) -> None:
         """Finishes the migration from format 1, with each wording's own verdict. The vector stays."""
@@ -100,8 +110,7 @@ class KnownWordings:
         """After a start: the latest wordings, and those of the narratives that were last repeated."""
         half = self._capacity // 2
         latest = self._repository.find(by="turn", descending=True, limit=half)
-        for wording in reversed(latest):
-            self._remember(wording)
+        self._remember(latest[::-1])
         if len(latest) == half:
             repeated = self._rows.find(
                 Query(at_least={"count": 2}), by="counted_at", descending=True, limit=half // 4
@@ -117,9 +126,31 @@ class KnownWordings:
             self._neighbours.drop(id_)
         return [wording for wording in found.values() if wording.scope == scope]
 
-    def _remember(self, wording: Wording) -> None:
-        if wording.id not in self._neighbours:
-            self._neighbours.add(wording.id, wording.text, self._meaning(wording))
+    def _remember(self, wordings: Sequence[Wording]) -> None:
+        new = [each for each in wordings if each.id not in self._neighbours]
+        for start in range(0, len(new), _AT_ONCE):
+            vectors = self._multilingual_vectors(some := new[start : start + _AT_ONCE])
+            for each in some:
+                multilingual = unpacked(vectors[each.id]) if each.id in vectors else None
+                self._neighbours.add(each.id, each.text, Meanings(self._meaning(each), multilingual))
+
+    def _multilingual_vectors(self, wordings: Sequence[Wording]) -> dict[str, str]:
+        """A wording that was learnt with English alone gets its own now, and keeps it."""
+        if not self._is_multilingual:
+            return {}
+        vectors = {each.id: each.multilingual_vector for each in wordings if each.multilingual_vector}
+        if lacking := {each.id: each.text for each in wordings if each.vector and each.id not in vectors}:
+            made = self._dependencies.multilingual_encoder.encode(
+                [text.rstrip(".") for text in lacking.values()]
+            )
+            vectors |= zip(lacking, map(packed, made), strict=True)
+            self._repository.update(
+                list(lacking),
+                lambda held: {
+                    id_: held[id_].model_copy(update={"multilingual_vector": vectors[id_]}) for id_ in held
+                },
+            )
+        return vectors
 
     def _meaning(self, wording: Wording) -> Vector | None:
         """Another encoder's vector cannot be compared with this one's, so the text is encoded again."""

@@ -1,14 +1,19 @@
 """The wording by which a verdict is grouped."""
 
+import re
 from typing import NamedTuple
 
 from ...schemas import Claim, Verdict
 from ...schemas.base import digest
+from ...text.folding import LETTERS
+from ...text.languages import ENGLISH
+from ..queries import is_a_question
 from ..standalone import as_sentence, needs_antecedent, needs_speaker, standalone
 from ..stored import claim_of
 from .spelling import FILLERS, words_in
 
 _MAX_CHARS = 1_000
+_WORD_OR_SIGN = re.compile(rf"-?\d+(?:[.,٫٬]\d+)*|[{LETTERS}]+|[%٪$€£¥₹<>+]|\?$")
 
 
 class Said(NamedTuple):
@@ -19,6 +24,8 @@ class Said(NamedTuple):
 
     @property
     def id(self) -> str:
+        if self.claim.lang != ENGLISH:
+            return digest(self.scope, *_WORD_OR_SIGN.findall(self.text.lower()))
         return digest(self.scope, *(word for word in words_in(self.text) if word not in FILLERS))
 
 
@@ -28,11 +35,20 @@ def said_in(verdict: Verdict) -> Said:
     check = next((each for each in verdict.evidence if verdict.already_checked and each.id == first), None)
     if check:
         text = as_sentence(check.text, None)
-        claim = Claim(id=verdict.id, post_id="", post_key="", text=text, speaker=check.claimant)
+        claim = Claim(
+            id=verdict.id,
+            post_id="",
+            post_key="",
+            text=text,
+            speaker=check.claimant,
+            lang=check.lang or ENGLISH,
+        )
     elif resolved := claim.resolved:
         context = claim.context and claim.context.replace(claim.text, resolved)
         claim = claim.model_copy(update={"text": resolved, "context": context})
-    text = standalone(claim)[:_MAX_CHARS] + "?" * claim.text.endswith("?")
+    text = standalone(claim)[:_MAX_CHARS] + "?" * is_a_question(claim.text)
+    if claim.lang != ENGLISH:
+        return Said(claim, text, "", check is not None)
     meant = [claim.speaker or claim.place or ""] if needs_speaker(text) else []
     meant += [claim.previous or ""] if needs_antecedent(text) else []
     return Said(claim, text, digest(*meant) if any(meant) else "", check is not None)

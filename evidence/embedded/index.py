@@ -8,10 +8,13 @@ from pathlib import Path
 
 from ...store.backends.sqlite import Database, select_in
 from ..index import (
+    AS_ENGLISH,
+    Analysis,
     Candidates,
     Collection,
     Encoding,
     Entry,
+    Listed,
     OtherEncoderError,
     Progress,
     TextEncoder,
@@ -29,12 +32,14 @@ _QUERIES_AT_ONCE = 64  # bounds the matrix of cosines
 
 
 class EmbeddedIndex:
-    def __init__(self, folder: Path | str, *, exact_limit: int = EXACT_LIMIT) -> None:
+    def __init__(
+        self, folder: Path | str, *, exact_limit: int = EXACT_LIMIT, analysis: Analysis = AS_ENGLISH
+    ) -> None:
         folder = Path(folder)
         self._database = Database(folder / "evidence.db", rows.LAYOUT)
         self.series = EmbeddedSeries(folder, self._record_removed_series)
         self._in_use: Encoding | None = None
-        self._words = {kind: WordSearch(folder, fact_checks=kind) for kind in _KINDS}
+        self._words = {kind: WordSearch(folder, analysis, fact_checks=kind) for kind in _KINDS}
         self._vectors = {
             kind: VectorSearch(folder, fact_checks=kind, exact_limit=exact_limit) for kind in _KINDS
         }
@@ -103,7 +108,7 @@ class EmbeddedIndex:
         ]
 
     def search(
-        self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
+        self, queries: Sequence[str], vectors: Vectors | None, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
         with suppress(DamagedWordsError), self._database.reading() as connection:
             position = rows.position(connection)
@@ -118,6 +123,13 @@ class EmbeddedIndex:
 
     def checked_claims(self) -> Iterator[Entry]:
         return self._entries_after(0, "fact_check = 1")
+
+    def listed_fact_checks(self) -> dict[str, Listed]:
+        query = (
+            "SELECT key, id, collection, json_extract(evidence, '$.lang') FROM entries WHERE fact_check = 1"
+        )
+        with self._database.reading() as connection:
+            return {key: Listed(*rest) for key, *rest in connection.execute(query)}
 
     def mark(self) -> int:
         with self._database.reading() as connection:
@@ -184,9 +196,16 @@ class EmbeddedIndex:
                 search.save(connection)
 
     def _search(
-        self, connection: sqlite3.Connection, queries: Sequence[str], vectors: Vectors, k: int, kind: bool
+        self,
+        connection: sqlite3.Connection,
+        queries: Sequence[str],
+        vectors: Vectors | None,
+        k: int,
+        kind: bool,
     ) -> list[Candidates]:
         self._check_encoder(connection)
+        if vectors is None:
+            return [self._by_words(connection, query, k, kind) for query in queries]
         words, meaning = self._words[kind], self._vectors[kind].current(connection)
         found = []
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
@@ -203,3 +222,8 @@ class EmbeddedIndex:
                     Candidates(best(matched, k), best(zip(near, cosines(near, vector), strict=True), k))
                 )
         return found
+
+    def _by_words(self, connection: sqlite3.Connection, query: str, k: int, kind: bool) -> Candidates:
+        scores = dict(self._words[kind].search(query, k))
+        entries = rows.lazy_entries(connection, scores)
+        return Candidates(best(((entry, scores[number]) for number, entry in entries.items()), k), [])

@@ -14,7 +14,7 @@ import tantivy
 
 from ...schemas import Evidence, UnavailableError
 from ...text import words
-from ..index import SCORE_DIGITS
+from ..index import SCORE_DIGITS, Analysis
 from . import rows
 from .cluster_file import checksum
 
@@ -38,8 +38,8 @@ def _schema() -> tantivy.Schema:
 class WordSearch:
     """The folder notes the last change that it holds, after holding it. Whatever a kill leaves is redone."""
 
-    def __init__(self, parent: Path, *, fact_checks: bool) -> None:
-        self._fact_checks = fact_checks
+    def __init__(self, parent: Path, analysis: Analysis, *, fact_checks: bool) -> None:
+        self._analysis, self._fact_checks = analysis, fact_checks
         self._folder = parent / f"words-{words.VERSION}" / ("fact-checks" if fact_checks else "passages")
         self._mark = self._folder / "position"
         self._schema = _schema()
@@ -105,7 +105,7 @@ class WordSearch:
             return []
         clauses = [
             (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "terms", term, "freq"))
-            for term in words.query_terms(text)
+            for term in self._analysis.of_query(text)
         ]
         query = tantivy.Query.boolean_query(clauses)
         for limit in (k + 10, k + MAX_TIES):
@@ -175,7 +175,7 @@ class WordSearch:
             for number, evidence in rows.evidence_since(connection, self._fact_checks, done):
                 document = tantivy.Document()
                 document.add_integer("number", number)
-                document.add_text("terms", words.indexed_terms(Evidence.model_validate_json(evidence)))
+                document.add_text("terms", self._analysis.of_evidence(Evidence.model_validate_json(evidence)))
                 writer.add_document(document)
             writer.commit()
             writer.wait_merging_threads()

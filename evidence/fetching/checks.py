@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ...schemas import Evidence
-from ...text.language import is_english
+from ...text.languages import language_of
 from ..adding import Item
 from ..importers import Problem
 from ..index import EvidenceIndex
@@ -14,14 +14,7 @@ _BATCH = 256
 
 def is_in_use(check: Evidence, languages: Sequence[str]) -> bool:
     """By its words, since the markup's own language is often missing or a template's default."""
-    text = f"{check.text}\n{check.title}"
-    if "en" in languages and is_english(text):
-        return True
-    if set(languages) == {"en"}:
-        return False
-    import py3langid
-
-    return py3langid.classify(text)[0] in languages
+    return language_of(f"{check.text}\n{check.title}", None, languages) is not None
 
 
 def in_languages(items: Iterable[Item], languages: Sequence[str], where: str) -> Iterator[Item]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...files import unescape
 from ...schemas import BadRecordError, Evidence
-from ...text.language import is_english
+from ...text.languages import language_of
 from ..ratings import UNRATED
 from .fields import fact_check, language_code, link, published
 from .headlines import without_a_headline_as_claim
@@ -119,10 +119,10 @@ def _from_search_api(claim: Node, review: Node) -> Evidence:
 
 
 def _in_language(check: Evidence, declared: Sequence[Any]) -> Evidence:
-    """A site's template often declares English whatever the words are, or the reverse."""
+    """A site's template often declares one language whatever the words are."""
     tags = [_first(tag).get("alternateName", tag) for each in declared for tag in _listed(each)]
     code = next(filter(None, map(language_code, _texts(tags))), None)
-    if code and (code == "en") == is_english(check.text, code):
+    if code and language_of(check.text, code, [code]):
         return check.model_copy(update={"lang": code})
     return check
 

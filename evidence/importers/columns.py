@@ -36,7 +36,9 @@ def parse_columns(options: Iterable[str]) -> dict[str, str]:
     named = {}
     for option in options:
         name, _, heading = option.partition("=")
-        field = {"verdict": "rating", "link": "url", "language": "lang"}.get(column_name(name), column_name(name))
+        field = {"verdict": "rating", "link": "url", "language": "lang"}.get(
+            column_name(name), column_name(name)
+        )
         if field not in FIELDS or not column_name(heading):
             raise SetupError(
                 f"A column is named as FIELD=HEADING, not {option!r}. Fields: {', '.join(FIELDS)}."

@@ -10,8 +10,7 @@ from ...schemas import Evidence
 from ...schemas.base import digest
 from ...store.backends.server.dialects import Dialect, Json
 from ...store.backends.server.table import Definition
-from ...text import words
-from ..index import Encoding, Entry, Vectors
+from ..index import AS_ENGLISH, Analysis, Encoding, Entry, Vectors
 
 FORMAT = 1  # rises with `words.VERSION` too, since the terms are stored
 _KEYWORD = {"type": "keyword"}
@@ -23,8 +22,11 @@ HAS_VECTOR = {"bool": {"should": [{"exists": {"field": f"{kind}_vector"}} for ki
 REMOVALS = Definition("evidence-removals", 1, {"id": _KEYWORD | {"ignore_above": 8_000}})
 
 
-def definition(dialect: Dialect, dimensions: int | None = None) -> Definition:
-    """Without `dimensions`, the vectors' fields are left to be added when the encoder is known."""
+def definition(dialect: Dialect, dimensions: int | None = None, *, copy: str | None = None) -> Definition:
+    """Without `dimensions`, the vectors' fields are left to be added when the encoder is known.
+
+    `copy` names an index that is made from the evidence, and so is no loss if it goes.
+    """
     terms = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
     properties = {
         "key": _KEYWORD,
@@ -39,7 +41,9 @@ def definition(dialect: Dialect, dimensions: int | None = None) -> Definition:
         **(vector_fields(dialect, dimensions) if dimensions else {}),
     }
     searched = [f"{kind}_{what}" for kind in _KINDS for what in ("terms", "vector")]
-    return Definition("evidence", FORMAT, properties, dialect.vector_settings(), searched)
+    return Definition(
+        copy or "evidence", FORMAT, properties, dialect.vector_settings(), searched, is_listed=not copy
+    )
 
 
 def vector_fields(dialect: Dialect, dimensions: int) -> Json:
@@ -66,7 +70,7 @@ def numbers(vector: Vectors) -> list[float]:
     return rounded
 
 
-def to_document(entry: Entry) -> Json:
+def to_document(entry: Entry, analysis: Analysis = AS_ENGLISH) -> Json:
     kind = kind_of(entry.evidence.is_fact_check)
     return {
         "key": entry.key,
@@ -77,7 +81,7 @@ def to_document(entry: Entry) -> Json:
         "added": time.time_ns() // 1_000,
         "evidence": entry.evidence.model_dump(mode="json", exclude_none=True),
         "vector": base64.b64encode(entry.vector.astype("<f4").tobytes()).decode(),
-        f"{kind}_terms": words.indexed_terms(entry.evidence),
+        f"{kind}_terms": analysis.of_evidence(entry.evidence),
         **({f"{kind}_vector": numbers(entry.vector)} if entry.is_encoded else {}),
     }
 

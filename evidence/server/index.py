@@ -1,6 +1,7 @@
 """The server back end of the evidence index."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...schemas import SetupError, UnavailableError
 from ...schemas.base import digest
@@ -8,13 +9,15 @@ from ...store.backends.inventory import LostError
 from ...store.backends.server.connection import Connection
 from ...store.backends.server.dialects import Json
 from ...store.backends.server.table import Table, Write
-from ...text import words
 from ..index import (
+    AS_ENGLISH,
     SCORE_DIGITS,
+    Analysis,
     Candidates,
     Collection,
     Encoding,
     Entry,
+    Listed,
     OtherEncoderError,
     Progress,
     TextEncoder,
@@ -30,9 +33,12 @@ _SPARE = 5  # neighbours past the cut, so that exact cosines and keys decide it
 
 
 class ServerIndex:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._table = Table(connection, documents.definition)
+    def __init__(
+        self, connection: Connection, *, analysis: Analysis = AS_ENGLISH, copy: str | None = None
+    ) -> None:
+        """`copy` names an index that is made from the evidence. It keeps no record of removals."""
+        self._connection, self._analysis, self._copy = connection, analysis, copy
+        self._table = Table(connection, partial(documents.definition, copy=copy))
         self._removals = Table(connection, lambda _: documents.REMOVALS)
         self.series = ServerSeries(self._table, self._delete)
         self._in_use: Encoding | None = None
@@ -51,12 +57,14 @@ class ServerIndex:
                 self._map_vectors(mappings, dimensions)
                 self._table.set_notes(mappings["_meta"] | {"encoder": name})
             else:  # it has no vectors to encode, but a field's dimensions cannot be changed in place
-                reindexing.reindex(self._connection, self._table, wanted, _no_encoding, lambda *_: None)
+                reindexing.reindex(
+                    self._connection, self._table, wanted, _no_encoding, lambda *_: None, self._copy
+                )
         self._in_use = wanted
 
     def reindex(self, encoder: TextEncoder, on_progress: Progress | None = None) -> int:
         wanted, tell = Encoding(encoder.name, encoder.dimensions), on_progress or (lambda *_: None)
-        count = reindexing.reindex(self._connection, self._table, wanted, encoder.encode, tell)
+        count = reindexing.reindex(self._connection, self._table, wanted, encoder.encode, tell, self._copy)
         self._in_use = wanted
         return count
 
@@ -65,7 +73,9 @@ class ServerIndex:
         mappings = self._check_encoder()
         if dimensions := max((len(entry.vector) for entry in entries), default=0):
             self._map_vectors(mappings, dimensions)
-        writes = [Write("index", key, documents.to_document(entry)) for key, entry in by_key.items()]
+        writes = [
+            Write("index", key, documents.to_document(entry, self._analysis)) for key, entry in by_key.items()
+        ]
         self._table.write(writes, refresh=True)
         if entries and not mappings["_meta"].get("is_filled"):
             self._note_filled(True)
@@ -97,22 +107,28 @@ class ServerIndex:
         return found
 
     def search(
-        self, queries: Sequence[str], vectors: Vectors, k: int, *, fact_checks: bool
+        self, queries: Sequence[str], vectors: Vectors | None, k: int, *, fact_checks: bool
     ) -> list[Candidates]:
         dialect, kind = self._connection.dialect, documents.kind_of(fact_checks)
+
+        def matching(query: str) -> Json:
+            match = {"match": {f"{kind}_terms": " ".join(self._analysis.of_query(query))}}
+            return {"size": k, "query": match, "sort": ["_score", "key"], "track_total_hits": False}
+
+        def bm25(hit: Json) -> float:
+            return round(float(hit["sort"][0]) * dialect.bm25_scale, SCORE_DIGITS)
+
+        if vectors is None:
+            found = self._table.search_each(list(map(matching, queries)))
+            return [Candidates(best(((to_entry(hit), bm25(hit)) for hit in each), k), []) for each in found]
         bodies: list[Json] = []
         for query, vector in zip(queries, vectors, strict=True):
-            match = {"match": {f"{kind}_terms": " ".join(words.query_terms(query))}}
-            bodies.append({"size": k, "query": match, "sort": ["_score", "key"], "track_total_hits": False})
+            bodies.append(matching(query))
             bodies.append(dialect.nearest(f"{kind}_vector", documents.numbers(vector), k + _SPARE))
         hits = self._search_each(bodies)
         entries = {
             key: to_entry(hit) for key, hit in {hit["_id"]: hit for each in hits for hit in each}.items()
         }
-
-        def bm25(hit: Json) -> float:
-            return round(float(hit["sort"][0]) * dialect.bm25_scale, SCORE_DIGITS)
-
         return [
             Candidates(
                 best(((entries[hit["_id"]], bm25(hit)) for hit in by_words), k),
@@ -123,6 +139,14 @@ class ServerIndex:
 
     def checked_claims(self) -> Iterator[Entry]:
         return self._matching({"term": {"kind": "fact_check"}})
+
+    def listed_fact_checks(self) -> dict[str, Listed]:
+        fields, listed = ["collection", "evidence.id", "evidence.lang"], {}
+        for page in self._table.pages({"term": {"kind": "fact_check"}}, ["key"], 5_000, source=fields):
+            for hit in page:
+                check = hit["_source"]["evidence"]
+                listed[hit["_id"]] = Listed(check["id"], hit["_source"]["collection"], check.get("lang"))
+        return listed
 
     def mark(self) -> int:
         reply = self._table.search({"size": 0, "aggs": {"last": {"max": {"field": "added"}}}})
@@ -189,7 +213,8 @@ class ServerIndex:
                 self._note_filled(False)
             sources = (hit["_source"] for hit in page)
             ids = {(each.get("evidence") or each["heading"])["id"] for each in sources}
-            self._removals.write([Write("index", digest(id_), {"id": id_}) for id_ in ids])
+            if not self._copy:
+                self._removals.write([Write("index", digest(id_), {"id": id_}) for id_ in ids])
             count += self._table.delete([hit["_id"] for hit in page])
         self._table.refresh()
         if count and self._table.count():

@@ -21,7 +21,14 @@ Encode = Callable[[Sequence[str]], Vectors]
 _ALL: Json = {"match_all": {}}
 
 
-def reindex(connection: Connection, table: Table, wanted: Encoding, encode: Encode, tell: Progress) -> int:
+def reindex(
+    connection: Connection,
+    table: Table,
+    wanted: Encoding,
+    encode: Encode,
+    tell: Progress,
+    copy: str | None = None,
+) -> int:
     old, mappings = table.index()
     if documents.encoding_of(mappings) == wanted:
         if drafts := rebuilding.drafts(connection, table.alias):  # of a reindex that was given up
@@ -30,7 +37,7 @@ def reindex(connection: Connection, table: Table, wanted: Encoding, encode: Enco
             rebuilding.freeze(connection, old, False)
         return 0
     name, draft = table.draft(
-        documents.definition(connection.dialect, wanted.dimensions),
+        documents.definition(connection.dialect, wanted.dimensions, copy=copy),
         digest(old, str(wanted))[:8],
         mappings["_meta"] | {"encoder": wanted.encoder},
     )

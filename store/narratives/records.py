@@ -17,6 +17,8 @@ class Wording(Record):
     scope: str
     vector: str | None = Field(description="Its meaning, as signed bytes in base 64, if it may draw others")
     encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", description="That made the vector")
+    lang: str = Field("en", description="In another language, it has only the multilingual vector")
+    multilingual_vector: str | None = Field(None, description="Made only where several languages are in use")
     steps: int = Field(description="How many rewordings it is from the narrative's first wording")
     turn: int = Field(0, description="Of the lease that it was added under; workers catch up by it")
     is_trimmed: int = Field(0, description="1 if, as in format 1, lead-ins were cut from the text and its id")

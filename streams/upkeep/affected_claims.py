@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from ...claims.stored import claim_of
 from ...evidence.index import Entry
+from ...evidence.languages import with_language
 from ...evidence.statistics.series import Heading
 from ...schemas import Verdict
 from ...schemas.base import Timestamp, Value, digest
+from ...text.languages import ENGLISH
 from ...text.words import indexed_terms, terms
 from ...verification.dependencies import Dependencies
 from ...verification.finding import Case
@@ -45,6 +47,7 @@ class Bearing:
         self._new_keys: set[str] = set()
         self._holders: dict[str, list[int]] = defaultdict(list)
         self._lengths: list[int] = []
+        self._new_languages: set[str | None] = set()  # of fact-checks
         for entry in dependencies.index.added_between(change.after, change.last):
             self._note(entry)
             if len(self._new_keys) > _MAX_KEYS:
@@ -59,7 +62,7 @@ class Bearing:
         return [each for each in verdicts if each.id in lost]
 
     def may_gain(self, verdict: Verdict) -> bool:
-        return self._may_use_tables(verdict) or self._shares_words(verdict)
+        return self._may_use_tables(verdict) or self._is_beyond_words(verdict) or self._shares_words(verdict)
 
     def gain_evidence(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
         """Those that name a new table's measure, or that a search finds a new lead for."""
@@ -79,9 +82,15 @@ class Bearing:
             for word in words:
                 self._holders[word].append(len(self._lengths))
             self._lengths.append(len(words))
+            if self._dependencies.settings.is_multilingual and entry.evidence.is_fact_check:
+                self._new_languages.add(with_language(entry.evidence).lang)
 
     def _may_use_tables(self, verdict: Verdict) -> bool:
         return self._new_tables.may_speak_to(verdict.text)
+
+    def _is_beyond_words(self, verdict: Verdict) -> bool:
+        """A fact-check in another language need share no word with its claim."""
+        return any(lang != ENGLISH or verdict.lang != ENGLISH for lang in self._new_languages)
 
     def _shares_words(self, verdict: Verdict) -> bool:
         if len(self._new_keys) > _MAX_WORDED:

@@ -8,6 +8,7 @@ from ....claims.standalone import missing_context, standalone
 from ....text.clauses import parse
 from ...dependencies import Dependencies
 from ...finding import MAX_EVIDENCE, Case, Finding
+from ...reach import readable
 from .conclusions import conclude
 from .excerpts import subject_of
 from .judgements import LIKELY, Judgement, judged
@@ -37,6 +38,7 @@ class PassageEntailment:
         hits = case.passages
         if is_a_part:
             [hits] = self._dependencies.retriever.search([text], MAX_EVIDENCE, fact_checks=False)
+            hits = readable(hits, self.name, self._dependencies.settings)
         return premises_of(case.claim, text, hits, self._dependencies)
 
     def _by_parts(self, case: Case, whole: Finding | None) -> Finding | None:

@@ -15,6 +15,7 @@ from ....schemas.base import Record, Timestamp, now
 from ....store.repositories import Query, RecordKind
 from ...dependencies import Dependencies
 from ...finding import Case
+from ...reach import within_reach
 from ..entailment.excerpts import excerpt, premise
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Example(Record):
     changed_at: Timestamp
 
 
+NAME = "few-shot"
 EXAMPLES = RecordKind("examples", 1, Example, keywords=("model",), numbers=("changed_at",))
 
 
@@ -67,7 +69,7 @@ class Examples:
                 changed_at=now(),
             )
             for key, (case, label, was_open) in ruled.items()
-            if (passage := closest_passage(case))
+            if (readable := within_reach(case, NAME)) and (passage := closest_passage(readable))
         }
         self._repository.put(examples)
         return len(examples)

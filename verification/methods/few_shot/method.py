@@ -9,7 +9,7 @@ from ....schemas import Evidence, Label, SetupError
 from ...dependencies import Dependencies
 from ...finding import Case, Finding
 from .class_vectors import ClassVectors
-from .examples import Example, Examples, closest_passage
+from .examples import NAME, Example, Examples, closest_passage
 
 PROVEN = 0.95
 _LIKE = 40  # the guesses that a confidence is counted from
@@ -18,7 +18,7 @@ _LIKE = 40  # the guesses that a confidence is counted from
 class FewShot:
     """The published method: it always answers."""
 
-    name = "few-shot"
+    name = NAME
 
     def __init__(self, dependencies: Dependencies) -> None:
         self._examples = Examples(dependencies)

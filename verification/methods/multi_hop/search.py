@@ -11,6 +11,7 @@ from ....schemas import Evidence
 from ....schemas.hops import Hop
 from ...dependencies import Dependencies
 from ...finding import Case
+from ...reach import readable
 from ..entailment.premises import document_of
 from .condense import condense
 from .documents import Document, Sentence, cached_words, names_in
@@ -157,7 +158,8 @@ class ChainSearch:
             names = [name for name in dict.fromkeys(names_in(naming)) if name not in self._asked]
             del names[_NAMES_A_HOP:]
             self._asked.update(names)
-            hits, *by_name = self._dependencies.retriever.search([query, *names], _DEPTH, fact_checks=False)
+            found = self._dependencies.retriever.search([query, *names], _DEPTH, fact_checks=False)
+            hits, *by_name = (readable(each, "multi-hop", self._dependencies.settings) for each in found)
             self._keep(hit.entry for hit in hits)
             named = (hit.entry for each in by_name for hit in each)
             self._keep(entry for entry in named if Document(entry.evidence).is_named_in(naming))
