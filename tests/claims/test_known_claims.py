@@ -38,9 +38,9 @@ def test_plain_chatter_never_reaches_the_encoder_and_a_checked_claim_is_encoded_
     claim = "Wombats at the harbour were painted purple"
     evidence = [Evidence(id="paint", text=f"{claim} by tourists", rating="False")]
     with monitor_with(tmp_path, evidence, gate_threshold=1) as monitor:
-        model, encoded = monitor.resources.encoder._model, []
-        run = model.run
-        monkeypatch.setattr(model, "run", lambda texts: encoded.extend(texts) or run(texts))
+        model, encoded = monitor.resources.encoder._vectors, []
+        run = model._run
+        monkeypatch.setattr(model, "_run", lambda texts: encoded.extend(texts) or run(texts))
         flagged = [each.text for each in monitor.watch(["omg so excited for brunch tomorrow", claim])]
     assert (flagged, encoded) == ([claim], [claim.lower()])
 
