@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..schemas import Claim, Topic
-from ..text.quantities import QuantityFinder
+from ..text.quantities import QuantityFinder, quantities_in
 from .stage import Routed
 
 NAME = "quantities"
@@ -20,7 +20,8 @@ class Quantities:
         ]
 
     def annotate(self, claims: Sequence[Claim]) -> list[Claim]:
-        found = self._finder.find([claim.text for claim in claims], [claim.day for claim in claims])
+        texts, days = [claim.text for claim in claims], [claim.day for claim in claims]
+        found = quantities_in(texts, days, [claim.lang for claim in claims], self._finder)
         return [
             claim.model_copy(update={"quantities": quantities})
             for claim, quantities in zip(claims, found, strict=True)

@@ -1,6 +1,7 @@
 """How a sentence and a checked claim agree and differ in figures, periods, places and names.
 
-Only two stated things can differ. What one side leaves out is for the matcher to weigh.
+Only two stated things can differ. What one side leaves out is for the matcher to weigh. Names other than
+those of countries are compared in English only, since each language spells them in its own way.
 """
 
 import math
@@ -11,7 +12,10 @@ from datetime import date
 
 from ..schemas import Quantity
 from ..schemas.matches import Aspect, Comparison
+from ..text.folding import folded
+from ..text.languages import ENGLISH
 from ..text.names import Name
+from .countries import countries_in, may_speak_of
 from .figures import STALE_DAYS, allows, are_comparable, are_the_same, is_placed, listed, overlaps
 from .naming import country_of, is_named_in
 from .statements import Statement, words_of
@@ -25,6 +29,7 @@ _PER = re.compile(
     r"\b(?:(?:per|each|every|an?) (minute|hour|day|week|month|year)|(hour|dai|week|month|year|annual)ly)\b",
     re.IGNORECASE,
 )
+_SPANS = frozenset({"minute", "hour", "day", "week", "month", "year"})
 _SOMEONE = re.compile(r"\b(?:he|she|you)\b|@user", re.IGNORECASE)  # who may be the person that is not named
 _NEAR_ITS_BOUND = 0.2
 _YEAR = re.compile(r"\b\d{4}(?!\d)")
@@ -42,21 +47,31 @@ class Sides:
     check_words: frozenset[str] = frozenset()  # more that the check gives: its title, summary and claimant
 
     @property
+    def are_english(self) -> bool:
+        return self.said.lang == self.checked.lang == ENGLISH
+
+    @property
     def added_figures(self) -> list[Quantity]:
-        return _without(self.said.figures, self.checked.figures)
+        return self.without(self.said.figures, self.checked.figures)
+
+    def without(self, figures: Sequence[Quantity], others: Sequence[Quantity]) -> list[Quantity]:
+        left = [figure for figure in figures if not any(_are_one(figure, other) for other in others)]
+        if self.are_english:
+            return left
+        return [figure for figure in left if not any(_are_one_read_two_ways(figure, each) for each in others)]
 
     @property
     def adds_figures(self) -> bool:
         """Or a year that is neither the checked claim's nor that of its check."""
         known = f"{self.checked.text} {self.checked.said_on or ''}"
-        years = {year for each in self.said.dates for year in _YEAR.findall(each.text)}
-        return bool(self.added_figures or years - set(_YEAR.findall(known)) - self.check_words)
+        years = {year for each in self.said.dates for year in _years(each.text)}
+        return bool(self.added_figures or years - _years(known) - self.check_words)
 
 
 def diff(sides: Sides) -> list[Comparison]:
     """One comparison for each aspect that either text has."""
     found: dict[Aspect, Comparison] = {}
-    for compare in (_figures, _periods, _names, _claimant):
+    for compare in (_figures, _periods, _names if sides.are_english else _countries, _claimant):
         for comparison in compare(sides):
             earlier = found.get(comparison.aspect)
             if earlier is None or (earlier.agrees and not comparison.agrees):
@@ -75,7 +90,7 @@ def differs(aspect: Aspect, detail: str) -> Comparison:
 def _figures(sides: Sides) -> Iterator[Comparison]:
     checked = sides.checked
     ours = sides.added_figures
-    unsaid = _without(checked.figures, sides.said.figures)
+    unsaid = sides.without(checked.figures, sides.said.figures)
     if rivals := [figure for figure in unsaid if any(are_comparable(figure, own) for own in ours)]:
         own = [each for each in ours if any(are_comparable(each, rival) for rival in rivals)]
         yield differs("figure", f"the checked claim has {listed(rivals)} where the post has {listed(own)}")
@@ -88,16 +103,12 @@ def _figures(sides: Sides) -> Iterator[Comparison]:
         yield differs(
             "figure", f"the checked claim counts by the {min(per)} and the post by the {min(own_per)}"
         )
-    elif lacking := _without(unsaid, sides.post.figures):
+    elif lacking := sides.without(unsaid, sides.post.figures):
         yield agrees("figure", f"the post leaves out {listed(lacking)}")
     elif checked.figures:
         yield agrees("figure", f"both have {listed(checked.figures)}")
     elif ours:
         yield agrees("figure", f"the post adds {listed(ours)}, where the checked claim has no figure")
-
-
-def _without(figures: Sequence[Quantity], others: Sequence[Quantity]) -> list[Quantity]:
-    return [figure for figure in figures if not any(_are_one(figure, other) for other in others)]
 
 
 def _are_one(first: Quantity, second: Quantity) -> bool:
@@ -108,7 +119,19 @@ def _are_one(first: Quantity, second: Quantity) -> bool:
     return are_the_same(first, second) or (is_near and (allows(first, second) or allows(second, first)))
 
 
+def _are_one_read_two_ways(first: Quantity, second: Quantity) -> bool:
+    """A glossary lacks some units, and cannot tell the range "3 to 5" from the move "from 3 to 5"."""
+    read_alike = first.kind == second.kind and (first.upper is None) == (second.upper is None)
+    return not read_alike and bool({first.value, first.upper} & {second.value, second.upper} - {None})
+
+
+def _years(text: str) -> set[str]:
+    return {folded(year) for year in _YEAR.findall(text)}  # in any script's digits
+
+
 def _per(statement: Statement) -> set[str]:
+    if statement.lang != ENGLISH:
+        return {figure.per for figure in statement.figures if figure.per in _SPANS}
     spans = ["".join(found).lower() for found in _PER.findall(statement.text)]
     return {{"dai": "day", "annual": "year"}.get(span, span) for span in spans}
 
@@ -136,7 +159,7 @@ def _periods(sides: Sides) -> Iterator[Comparison]:
 
 
 def _could_be_one(own: Quantity, other: Quantity) -> bool:
-    years, other_years = (set(_YEAR.findall(each.text)) for each in (own, other))
+    years, other_years = (_years(each.text) for each in (own, other))
     return not (other_years and years - other_years) and overlaps(own, other)  # another span may overlap
 
 
@@ -157,6 +180,16 @@ def _names(sides: Sides) -> Iterator[Comparison]:
     for name in sides.checked.names:
         if name not in absent:
             yield agrees(_aspect(name), f"both name {name.text}")
+
+
+def _countries(sides: Sides) -> Iterator[Comparison]:
+    theirs, ours = countries_in(sides.checked), countries_in(sides.said)
+    absent = [name for code, name in theirs.items() if not may_speak_of(code, sides.post, sides.post_words)]
+    added = [name for code, name in ours.items() if not may_speak_of(code, sides.checked, sides.check_words)]
+    if absent and added:
+        yield differs("place", f"the checked claim is about {absent[0]} and the post {added[0]}")
+    elif shared := [name for code, name in theirs.items() if code in ours]:
+        yield agrees("place", f"both name {shared[0]}")
 
 
 def _are_rivals(theirs: Name, ours: Name, sides: Sides) -> bool:
@@ -181,17 +214,28 @@ def _aspect(name: Name) -> Aspect:
 
 def _claimant(sides: Sides) -> Iterator[Comparison]:
     """The first person, or a changing figure with no place, means something else from another speaker."""
-    claimant, checked = sides.claimant, sides.checked
+    claimant = sides.claimant
     if not claimant or _NOBODY_IN_PARTICULAR.search(claimant):
         return
     name = Name(claimant, "person", 0)
     if is_named_in(name, words_of(sides.speaker or "")):
         yield agrees("claimant", f"both were said by {claimant}")
-    elif is_named_in(name, sides.said.words):
+    elif is_named_in(name, words_of(sides.said.text)):
         yield agrees("claimant", f"the post is about {claimant}, who made the checked claim")
-    elif all(_FIRST_PERSON.search(side.text) for side in (checked, sides.post)) or (
-        not checked.names and sides.is_passing()
-    ):
+    elif _depends_on_its_speaker(sides):
         yield differs("claimant", f"what the checked claim means depends on its speaker, {claimant}")
     else:
         yield agrees("claimant", f"the checked claim was {claimant}'s, and means the same from anyone")
+
+
+def _depends_on_its_speaker(sides: Sides) -> bool:
+    checked, post = sides.checked, sides.post
+    if checked.lang == ENGLISH:
+        is_personal = _FIRST_PERSON.search(checked.text) and (
+            post.lang != ENGLISH or _FIRST_PERSON.search(post.text)
+        )
+        return bool(is_personal) or (not checked.names and sides.is_passing())
+    # The claimant may be that language's "social media", so only a speaker who is plainly another counts.
+    speaker, claimant = folded(sides.speaker or ""), folded(sides.claimant or "")
+    is_another = bool(speaker) and speaker.isascii() == claimant.isascii()
+    return is_another and not countries_in(checked) and sides.is_passing()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..evidence.index import TextEncoder
 from ..schemas import Claim
+from ..text.languages import ENGLISH
 from ..text.spacy_models import load_pipeline
 from .standalone import as_written, is_quoted, with_setting
 from .statements import words_of
@@ -29,14 +30,14 @@ _LOOKED_BACK_CHARS = 600
 
 
 class Resolver:
-    """A parser finds the candidates. A pronoun with no likely one is left as it is."""
+    """A parser finds the candidates. A pronoun with no likely one is left as it is, as are other languages'."""
 
     def __init__(self, encoder: TextEncoder) -> None:
         self._encoder = encoder
         self._lock = threading.Lock()
 
     def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
-        return [claim if claim.resolved else self._resolved(claim) for claim in claims]
+        return [claim if claim.resolved or claim.lang != ENGLISH else self._resolved(claim) for claim in claims]
 
     def _resolved(self, claim: Claim) -> Claim:
         text = claim.text

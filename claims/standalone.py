@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from ..schemas import Claim
+from ..text.languages import ENGLISH
 from ..text.normalise import normalise
 
 _HERE = re.compile(r"\bhere\b", re.IGNORECASE)
@@ -35,6 +36,8 @@ def standalone(claim: Claim) -> str:
 
 def with_setting(text: str, claim: Claim) -> str:
     """With the claim's place for "here", and its speaker for "I"."""
+    if claim.lang != ENGLISH:  # the Italian "I" is an article
+        return text
     if place := claim.place:
         text = _THIS_PLACE.sub(lambda _: place, _HERE.sub(lambda _: f"in {place}", text))
     if speaker := claim.speaker:

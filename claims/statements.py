@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..schemas import Quantity
+from ..text.languages import ENGLISH
 from ..text.names import Name, NameFinder
-from ..text.quantities import QuantityFinder
+from ..text.quantities import QuantityFinder, quantities_in
 from ..text.words import terms
 from .naming import is_named_in
 
@@ -19,8 +20,8 @@ _NEGATION = re.compile(r"n['’]t\b|\b(?:not|no(?!\.? ?\d)|never|none|nobody|not
 DatedText = tuple[str, date | None]
 
 
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+def words_of(text: str, lang: str = ENGLISH) -> frozenset[str]:
+    return frozenset(terms(text, lang))
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Statement:
     text: str
     said_on: date | None
     words: frozenset[str]
-    names: tuple[Name, ...]
+    names: tuple[Name, ...]  # found in English only
     quantities: tuple[Quantity, ...]
+    lang: str = ENGLISH
 
     @property
     def dates(self) -> list[Quantity]:
@@ -55,19 +57,20 @@ class StatementReader:
     def __init__(self, quantities: QuantityFinder, names: NameFinder) -> None:
         self._quantities = quantities
         self._names = names
-        self._recent: OrderedDict[DatedText, Statement] = OrderedDict()
+        self._recent: OrderedDict[tuple[DatedText, str], Statement] = OrderedDict()
         self._lock = threading.Lock()
 
-    def read(self, dated_texts: Sequence[DatedText]) -> list[Statement]:
+    def read(self, dated_texts: Sequence[DatedText], lang: str = ENGLISH) -> list[Statement]:
         with self._lock:
-            known = {each: self._recent[each] for each in dated_texts if each in self._recent}
+            known = {each: self._recent[each, lang] for each in dated_texts if (each, lang) in self._recent}
         if fresh := [each for each in dict.fromkeys(dated_texts) if each not in known]:
             texts = [text for text, _ in fresh]
-            quantities = self._quantities.find(texts, [day for _, day in fresh])
-            for (text, day), names, found in zip(fresh, self._names.find(texts), quantities, strict=True):
-                known[text, day] = Statement(text, day, words_of(text), names, found)
+            quantities = quantities_in(texts, [day for _, day in fresh], [lang] * len(fresh), self._quantities)
+            named = self._names.find(texts) if lang == ENGLISH else [() for _ in texts]
+            for (text, day), names, found in zip(fresh, named, quantities, strict=True):
+                known[text, day] = Statement(text, day, words_of(text, lang), names, found, lang)
             with self._lock:
-                self._recent.update(known)
+                self._recent.update({(each, lang): statement for each, statement in known.items()})
                 while len(self._recent) > _REMEMBERED:
                     self._recent.popitem(last=False)
         return [known[each] for each in dated_texts]

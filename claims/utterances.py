@@ -2,6 +2,7 @@
 
 from ..models.matcher import Utterance
 from ..schemas import Claim
+from ..text.languages import ENGLISH
 from ..text.sentences import split_sentences
 from ..text.words import terms
 
@@ -13,17 +14,26 @@ def utterance_of(claim: Claim) -> Utterance:
     return Utterance(claim.text, before if found else "", after, claim.speaker, claim.parent)
 
 
-def utterance_on(post: str, checked: str, speaker: str | None = None, parent: str | None = None) -> Utterance:
+def utterance_on(
+    post: str, checked: str, speaker: str | None = None, parent: str | None = None, lang: str = ENGLISH
+) -> Utterance:
     """Of a whole post, the sentence that has most of a claim's words."""
-    words = frozenset(terms(checked))
-    spans = split_sentences(post) or [(0, len(post))]
-    start, end = max(spans, key=lambda span: len(words.intersection(terms(post[span[0] : span[1]]))))
+    words = frozenset(terms(checked, lang))
+    spans = split_sentences(post, lang) or [(0, len(post))]
+    start, end = max(spans, key=lambda span: len(words.intersection(terms(post[span[0] : span[1]], lang))))
     return Utterance(post[start:end], post[:start], post[end:], speaker, parent)
 
 
-def speaks_for_its_post(claim: Claim, checked: str) -> bool:
-    """A claim spread over a post belongs to the sentences that have most of it, not to the others."""
-    words = frozenset(terms(checked))
-    own = len(words.intersection(terms(claim.resolved or claim.text)))
-    most = len(words.intersection(terms(utterance_on(claim.context or claim.text, checked).sentence)))
+def speaks_for_its_post(claim: Claim, checked: str, checked_lang: str | None = None) -> bool:
+    """A claim spread over a post belongs to the sentences that have most of it, not to the others.
+
+    Shared words cannot tell which those are if `checked_lang` is not the sentence's language.
+    """
+    if checked_lang not in (None, claim.lang):
+        return True
+    words = frozenset(terms(checked, claim.lang))
+    best = utterance_on(claim.context or claim.text, checked, lang=claim.lang).sentence
+    own, most = (
+        len(words.intersection(terms(text, claim.lang))) for text in (claim.resolved or claim.text, best)
+    )
     return own >= _NEARLY_AS_MUCH * most

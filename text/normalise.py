@@ -5,6 +5,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .folding import LETTERS
+
 HANDLE = "@user"
 
 _ESCAPED = re.compile(r"\\u([0-9a-fA-F]{4})|\\n")
@@ -12,11 +14,11 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _LINK = re.compile(r"(?:https?://|\bwww\.|\bpic\.twitter\.com/|\b(?:t\.co|bit\.ly)/)\S*", re.IGNORECASE)
 _HANDLES = re.compile(r"(?<!\w)@\w+(?:[.@-]\w+)*(?:[\s,]+@\w+(?:[.@-]\w+)*)*")
 _REPOST = re.compile(rf"^(?:RT {HANDLE}:?|\.(?={HANDLE}))")
-_HASHTAG = re.compile(r"#(\w+)")
+_HASHTAG = re.compile(rf"#([{LETTERS}]+)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 _PICTURES_AND_CONTROLS = frozenset({"So", "Sk", "Cf", "Co", "Cs", "Cn", "Mn", "Me"})
-_NOT_PLAIN = re.compile(r"[^\w\s.,'°]")
+_NOT_PLAIN = re.compile(rf"[^{LETTERS}\s.,'°]")
 _LONGEST_REMEMBERED = 1_000
 _MOST_MARKS = 30  # on one letter, as in Unicode's stream-safe format
 _MARKS = frozenset({"Mn", "Mc", "Me", "Lm"})
@@ -45,7 +47,7 @@ def _normalised(text: str) -> str:
         text = _NOT_PLAIN.sub(_unless_a_picture, text)
     text = _HANDLES.sub(HANDLE, _LINK.sub(" ", _COLOUR_CODE.sub("", text)))
     text = _HASHTAG.sub(lambda tag: " " + _WORD_BREAK.sub(" ", tag[1]), text)
-    return _REPOST.sub("", " ".join(text.split())).strip().rstrip(".: ")
+    return _REPOST.sub("", " ".join(text.split())).strip().rstrip(".:।॥۔ ")
 
 
 def _unless_a_picture(found: re.Match[str]) -> str:

@@ -1,76 +1,47 @@
 """Sentence boundaries in posts and speech, by rule and in linear time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from .folding import LETTERS
+from .languages import ENGLISH, available, language
+from .languages.registry import SentenceRules
 
 MAX_SENTENCE_CHARS = 500
 MAX_SENTENCE_FIGURES = 25
 
 Span = tuple[int, int]
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_BEFORE_A_NAME = _words(
-    """mr mrs ms mx messrs dr prof sen sens rep reps gov govs pres gen lt col maj sgt capt cmdr adm cpl pvt
-    rev hon supt insp det atty amb fr mt vs v e.g i.e cf viz approx incl feat"""
-)
-_BEFORE_A_NUMBER = _words(
-    """no nos vol fig art sec ch p pp ca c est rs ext prop op ver ep pt max min
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
-)
-_MAY_END_A_SENTENCE = _words(
-    """etc al inc ltd co corp bros jr sr st ave blvd rd ft dept govt gov't univ assn admin secy intl natl
-    dist avg mln bln bn mil lb lbs oz sq yr yrs hr hrs mins pct dem dems repub sec
-    jan feb apr jun jul aug sep sept oct nov dec tues thurs fri
-    ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo"""
-)
-_ALSO_A_WORD = _words("mass ill miss ore pa la mo wash del ind mon tue wed thu")  # unless capitalised
-_SENTENCE_STARTERS = _words(
-    """a an the this that these those there here it he she we they i you his her our their my your its
-    and but so yet now then however meanwhile also still if when while after before because since as
-    what why how who where which in on at for with by no not yes well let please thank thanks
-    do does did is are was were can will just many most some all every everyone nobody people"""
-)
-_JOINS_LINES = _words(
-    "a an the of to in on at by for from with and or but that than is are was were has have"
-)
-
-_CANDIDATE = re.compile(
-    r"""(?P<link>(?:https?://|www\.)[^\s<>"]*[\w/=])
-      | (?P<stop>[.!?…‼⁉]++)(?P<quote>["”’'»)\]]*+)
-      | (?P<always>[。！？]++[」』）]*+|\n\s*\n|\u2029)
-      | (?P<newline>[\n\u2028])""",
-    re.VERBOSE,
-)
 _FIGURE = re.compile(r"(?<![\w/])\d+(?:\.\d+|,\d{3})*")
-_LAST_WORD = re.compile(r"[\w'’.&$@#]*\Z")
-_NEXT_WORD = re.compile(r"(?P<space>\s*)[\"“‘'(\[]?(?P<word>[^\W_]*)(?P<dot>\.?)")
+_LAST_WORD = re.compile(rf"[{LETTERS}'’.&$@#]*\Z")
+_NEXT_WORD = re.compile(r"(?P<space>\s*)[\"“‘'(\[]?(?P<inverted>[¿¡]?)(?P<word>[^\W_]*)(?P<dot>\.?)")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]|\d+[ap]\.m")
+_ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?")
 _RUN_ON_BREAKS = tuple(
     re.compile(pattern)
     for pattern in (
         r";\s",
         r",\s(?=(?:and|but|so|because)\b)",
         r"\s[—–-]+\s|:\s",
-        r",\s",
+        r"[,،؛]\s",
         r"\s(?=and |but )",
         r"\s",
     )
 )
 
 
-def split_sentences(text: str) -> list[Span]:
+def split_sentences(text: str, lang: str = ENGLISH, others: Sequence[str] = ()) -> list[Span]:
     """The start and end of each sentence. Together they cover all of `text` but white space.
 
-    None is longer than MAX_SENTENCE_CHARS: a run-on is cut at its best pause.
+    None is longer than MAX_SENTENCE_CHARS: a run-on is cut at its best pause. The text is mostly in
+    `lang`, and may have sentences in `others`.
     """
     spans: list[Span] = []
     start = 0
-    for candidate in _CANDIDATE.finditer(text):
-        if _is_boundary(text, start, candidate):
+    rules, candidates = _rules(lang if lang in available() else ENGLISH, tuple(others))
+    for candidate in candidates.finditer(text):
+        if _is_boundary(text, start, candidate, rules):
             spans.extend(_bounded(text, start, candidate.end()))
             start = candidate.end()
     spans.extend(_bounded(text, start, len(text)))
@@ -82,7 +53,28 @@ def is_a_list_of_figures(sentence: str) -> bool:
     return len(_FIGURE.findall(sentence)) > MAX_SENTENCE_FIGURES
 
 
-def _is_boundary(text: str, start: int, candidate: re.Match[str]) -> bool:
+@cache
+def _rules(lang: str, others: tuple[str, ...]) -> tuple[SentenceRules, re.Pattern[str]]:
+    """And the pattern of all that may end a sentence."""
+    rules = language(lang).sentences
+    # An ASCII mark, such as the bar that is typed for a danda, means something else in other languages.
+    borrowed = (stop for code in others for stop in language(code).sentences.stops if not stop.isascii())
+    stops = re.escape("".join((*rules.stops, *borrowed)))
+    own_end = rf"""[{stops}][{stops}!?.]*+(?:["”’'»)\]](?!\w))*+|""" if stops else ""
+    closing = r"""["”’'»)\]]""" if lang == ENGLISH else r"""(?:["”“’'»«)\]]|[ \xa0\u202f]»(?!\w))"""
+    candidates = re.compile(
+        rf"""(?P<link>(?:https?://|www\.)[^\s<>"]*[\w/=])
+          | (?P<stop>[.!?…‼⁉]++)(?P<quote>{closing}*+)
+          | (?P<always>{own_end}[。！？]++[」』）]*+|\n\s*\n|\u2029)
+          | (?P<newline>[\n\u2028])""",
+        re.VERBOSE,
+    )
+    titles = rules.before_a_name | language(ENGLISH).sentences.before_a_name  # posts mix English in
+    starters = rules.starters or language(lang).words.stop
+    return rules.model_copy(update={"before_a_name": titles, "starters": starters}), candidates
+
+
+def _is_boundary(text: str, start: int, candidate: re.Match[str], rules: SentenceRules) -> bool:
     if candidate["link"] or candidate["always"]:
         return not candidate["link"]
     before = text[max(start, candidate.start() - 60) : candidate.start()]
@@ -90,13 +82,13 @@ def _is_boundary(text: str, start: int, candidate: re.Match[str]) -> bool:
     assert after  # every part of the pattern is optional
     word = after["word"]
     if candidate["newline"]:
-        return not _line_runs_on(before, word)
+        return not _line_runs_on(before, word, rules)
     last = _last_word(before)
-    opens = (
-        word[:1].isupper() and word.lower() in _SENTENCE_STARTERS and not (len(word) == 1 and after["dot"])
+    opens = bool(after["inverted"]) or (
+        word[:1].isupper() and word.lower() in rules.starters and not (len(word) == 1 and after["dot"])
     )
     if not after["space"]:  # a forgotten space, unless it is 3.5, U.S.A or example.com
-        return opens and word.istitle() and len(word) > 1 and len(last) > 2 and not _is_abbreviation(last)
+        return opens and word.istitle() and len(word) > 1 and len(last) > 2 and not _is_abbreviation(last, rules)
     stop = candidate["stop"]
     if candidate["quote"] and word[:1].islower():  # "Is it true?" she asked
         return False
@@ -106,26 +98,27 @@ def _is_boundary(text: str, start: int, candidate: re.Match[str]) -> bool:
         return True
     if not last and text.startswith(" .", candidate.end()):  # the start of . . .
         return False
-    return _full_stop_ends(last, word, opens, alone=before.strip() == last)
+    return _full_stop_ends(last, word, opens, rules, alone=before.strip() == last)
 
 
-def _full_stop_ends(last: str, word: str, opens: bool, alone: bool) -> bool:
+def _full_stop_ends(last: str, word: str, opens: bool, rules: SentenceRules, alone: bool) -> bool:
     lowered = last.lower()
-    if lowered in _BEFORE_A_NAME:
+    if lowered in rules.before_a_name:
         return False
-    if word[:1].isdigit() and lowered in _BEFORE_A_NUMBER:
+    if word[:1].isdigit() and lowered in rules.before_a_number:
         return False
     if alone and last.isdigit() and len(last) <= 2:  # an item of a list
         return False
-    return opens if _is_abbreviation(last) else True
+    is_ordinal = rules.ordinal_dot and bool(_ORDINAL.fullmatch(last))
+    return opens if is_ordinal or _is_abbreviation(last, rules) else True
 
 
-def _is_abbreviation(word: str) -> bool:
+def _is_abbreviation(word: str, rules: SentenceRules) -> bool:
     lowered = word.lower()
     return (
-        lowered in _MAY_END_A_SENTENCE
-        or lowered in _BEFORE_A_NAME
-        or (lowered in _ALSO_A_WORD and word.istitle())
+        lowered in rules.may_end
+        or lowered in rules.before_a_name
+        or (lowered in rules.may_end_if_capitalised and word.istitle())
         or bool(_DOTTED.fullmatch(lowered))
     )
 
@@ -135,12 +128,12 @@ def _last_word(before: str) -> str:
     return found[0].lstrip("'’.") if found else ""
 
 
-def _line_runs_on(before: str, next_word: str) -> bool:
+def _line_runs_on(before: str, next_word: str, rules: SentenceRules) -> bool:
     """Whether a line break is only wrapping."""
     line = before.rpartition("\n")[2].rstrip()
     if next_word in ("http", "https", "www"):
         return False
-    if _last_word(line) in _JOINS_LINES and next_word:
+    if _last_word(line) in rules.joins_lines and next_word:
         return True
     return next_word[:1].islower() and (line.endswith(",") or (len(line) >= 50 and line[-1].isalnum()))
 

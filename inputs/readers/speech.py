@@ -11,7 +11,7 @@ from .building import clean_text, content_id, make_post
 MAX_PASSAGE_CHARS = 10_000
 MAX_SPEAKER_CHARS = 200
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-SENTENCE_END = re.compile(r"[.!?…。！？][\"”’')\]]*\s*\Z")
+SENTENCE_END = re.compile(r"[.!?…。！？।॥؟۔][\"”’')\]]*\s*\Z")
 
 _SOUND = re.compile(
     r"\b(?:applau|laugh|cross[ -]?talk|inaudib|unintellig|indiscern|indistinct|cheer|boo(?:s|ing|ed)?\b|music"

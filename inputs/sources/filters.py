@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...schemas import Post, SetupError
-from ...text.language import is_english
+from ...text.folding import LETTERS
+from ...text.languages import ENGLISH, language_of
 
 FILTERED_OUT = "filtered out"
 _LANGUAGE = re.compile(r"[a-z]{2,3}")
@@ -59,10 +60,10 @@ class Filters:
         return not self.keywords or bool(self._pattern.search(post.all_text.casefold()))
 
     def _has_language(self, post: Post) -> bool:
-        """Clients often declare the wrong language, so English is judged by the text."""
-        if not self.languages or _primary(post.lang or "") in set(self.codes) - {"en"}:
+        """Clients often declare the wrong language, so the text counts too, and for English only the text."""
+        if not self.languages or _primary(post.lang or "") in set(self.codes) - {ENGLISH}:
             return True
-        return "en" in self.codes and is_english(post.all_text, post.lang)
+        return language_of(post.all_text, post.lang, self.codes) is not None
 
     @cached_property
     def _folded_handles(self) -> frozenset[str]:
@@ -71,7 +72,7 @@ class Filters:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         phrases = (r"\s+".join(map(re.escape, phrase.casefold().split())) for phrase in self.phrases)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?!\w)")
+        return re.compile(rf"(?<![{LETTERS}])(?:{'|'.join(phrases)})(?![{LETTERS}])")
 
 
 def _plurals(keyword: str) -> list[str]:

@@ -14,6 +14,9 @@ ENGLISH = "en"
 _FOLDER = Path(__file__).parent
 
 Words = Annotated[frozenset[str], BeforeValidator(str.split)]  # written with spaces between
+Phrases = Annotated[  # with commas between
+    tuple[str, ...], BeforeValidator(lambda listed: [" ".join(each.split()) for each in listed.split(",")])
+]
 
 
 class _Section(BaseModel):
@@ -24,6 +27,44 @@ class WordRules(_Section):
     stemmer: str  # Snowball's name
     analyzer: str  # the search server's name
     stop: Words
+    prefixes: Words = frozenset()  # articles and prepositions that are written as part of the next word
+
+
+class SentenceRules(_Section):
+    """Abbreviations are in lower case, without their last dot."""
+
+    stops: str = ""  # marks that end a sentence, besides . ! and ?
+    before_a_name: Words = frozenset()  # abbreviations that never end one
+    before_a_number: Words = frozenset()
+    may_end: Words = frozenset()  # those that end one only before a starter
+    may_end_if_capitalised: Words = frozenset()
+    starters: Words = frozenset()  # left out, the stop words serve
+    joins_lines: Words = frozenset()  # after these, a line break is only wrapping
+    ordinal_dot: bool = False  # "3. Oktober"
+
+
+class RatingWords(_Section):
+    """Only ratings that take a side. "Misleading" and "missing context" decide nothing in any language."""
+
+    refuted: Phrases
+    supported: Phrases
+    disputed: Phrases
+    fillers: Words  # they add force or grammar to a rating, and never change its side
+
+
+class QuantityWords(_Section):
+    text2num: bool = False  # whether that library reads its numbers in words
+    also_words: Words = frozenset()  # numbers only before a scale or a unit: "neuf" is also "new"
+    ordinal_marks: Words = frozenset()
+    glossary: dict[str, Phrases] = {}  # under the English for them; CLDR gives the months and units
+
+
+class CountryWords(_Section):
+    """What CLDR lacks, by ISO 3166-1 alpha-3 code."""
+
+    names: dict[str, Phrases] = {}
+    adjectives: dict[str, Phrases] = {}  # how they begin, where that is not as the name does
+    ambiguous: Phrases = ()  # CLDR's names that as often mean something else
 
 
 class Language(_Section):
@@ -32,7 +73,12 @@ class Language(_Section):
     direction: Literal["ltr", "rtl"] = "ltr"
     kin: Words = frozenset()  # what the identifier takes it for, and is read as this language
     methods: Words | None = None  # those that may give a verdict in it; left out, all may
+    locales: Words = frozenset()  # of CLDR
     words: WordRules
+    sentences: SentenceRules
+    ratings: RatingWords
+    quantities: QuantityWords = QuantityWords()
+    countries: CountryWords = CountryWords()
 
 
 @cache
