@@ -181,13 +181,8 @@ class ClaimComparer:
         # Not the resolved wording: a wrong guess at "she" must not look like another person.
         sentence = as_sentence(claim.text, claim.day)
         whole = as_sentence(claim.context, claim.day) if claim.context else sentence
-        said, post, checked = self._reader.read(
-            [
-                (sentence, claim.day),
-                (whole, claim.day),
-                (as_sentence(known.text, known.said_on), known.said_on),
-            ]
-        )
+        said, post = self._reader.read([(sentence, claim.day), (whole, claim.day)], claim.lang)
+        [checked] = self._reader.read([(as_sentence(known.text, known.said_on), known.said_on)], known.lang)
         around = " ".join(filter(None, (standalone(claim), claim.speaker, claim.place, claim.parent)))
         is_passing = partial(self._matcher.is_passing, known.text, is_english=known.lang == "en")
         words = words_of(normalise(around)), words_of(known.about)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from ...files.source import IDLE_SECONDS
 from ...schemas import Post
-from ...text.sentences import split_sentences
 from .building import clean_text
 from .labels import UNKNOWN, Label, bracketed_label, may_be_a_speaker, name_in, without_label
-from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, parse_clock, without_directions
+from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, parse_clock, spoken_sentences, without_directions
 
 WORD_TIME = re.compile(rf"<({CLOCK})>")
 # How long a silent pipe may hold back half a sentence.
@@ -116,7 +115,7 @@ class CueJoiner:
 
     def _sentence_is_over(self) -> bool:
         tail = " ".join(word.text for word in self._words[-2:])
-        return bool(SENTENCE_END.search(tail)) and split_sentences(f"{tail} Smith")[-1][0] > len(tail)
+        return bool(SENTENCE_END.search(tail)) and spoken_sentences(f"{tail} Smith", self.language)[-1][0] > len(tail)
 
     def _hear(self, words: list[str], time: float | None) -> Iterator[Post]:
         if not words:
@@ -159,7 +158,7 @@ class CueJoiner:
     def _emit_sentences(self, *, keep_last: bool) -> Iterator[Post]:
         text = " ".join(word.text for word in self._words)
         # A boundary inside a word is left for the cascade to find.
-        ends = [end for _, end in split_sentences(text) if text[end : end + 1] in ("", " ")]
+        ends = [end for _, end in spoken_sentences(text, self.language) if text[end : end + 1] in ("", " ")]
         counts = [0, *(text.count(" ", 0, end) + 1 for end in ends)]
         for done, reached in pairwise(counts[:-1] if keep_last else counts):
             yield from self._emit(reached - done)

@@ -1,6 +1,7 @@
 """Speakers' labels: which words name a speaker, and which only may."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +18,7 @@ subject title date time location topic transcript summary example tip quote toda
 second third one two three finally again also and but so now well remember here ok okay yes no problem
 result part chapter section step editorial review thread official confirmed developing wow"""
 _NOT_SPEAKERS = frozenset(_LOOKS_LIKE_A_SPEAKER.split())
+_CASELESS_NAME_WORDS = 3
 _NAME_PARTICLES = frozenset({"of", "the", "de", "del", "da", "van", "von", "der", "bin", "al", "la", "and"})
 _IN_TITLES = PREPOSITIONS | _NAME_PARTICLES | {"a", "an", "some", "hon"}
 _IN_CLAUSES = (FUNCTION_WORDS | {"let"}) - _IN_TITLES
@@ -70,7 +72,11 @@ def name_in(label: str) -> str | None:
 
 def _is_name(name: str) -> bool:
     words = name.removesuffix(" pro tempore").partition(",")[0].split()
-    if not 1 <= len(words) <= 6 or not words[0][0].isupper() or re.search(r"[!?;:/@\"“”]", name):
+    if not 1 <= len(words) <= 6 or re.search(r"[!?;:/@\"“”؟।]", name):
+        return False
+    if unicodedata.category(words[0][0]) == "Lo":  # a script with no capitals: only its length marks a name
+        return len(words) <= _CASELESS_NAME_WORDS
+    if not words[0][0].isupper():
         return False
     if not name.isupper() and _is_clause([word for word in name.split() if word.islower() or word == "I"]):
         return False  # "Folks, here is the deal"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...schemas import Post
-from ...text.sentences import split_sentences
+from ...text.languages import ENGLISH, available
+from ...text.sentences import Span, split_sentences
 from .building import clean_text, content_id, make_post
 
 MAX_PASSAGE_CHARS = 10_000
@@ -115,9 +116,14 @@ class Passages:
             self._last, self._previous = own, last_sentence
 
 
+def spoken_sentences(text: str, declared: str | None = None) -> list[Span]:
+    """A reader does not know which languages are turned on, so the closing marks of all of them count."""
+    return split_sentences(text, re.split("[-_]", (declared or ENGLISH).lower())[0], available())
+
+
 def _bounded(text: str) -> Iterator[tuple[str, str]]:
     """Passages of whole sentences, each with its last sentence."""
-    spans = split_sentences(text)
+    spans = spoken_sentences(text)
     begin = 0
     for index, (start, end) in enumerate(spans):
         if index + 1 == len(spans) or spans[index + 1][1] - begin > MAX_PASSAGE_CHARS:

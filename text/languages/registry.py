@@ -27,6 +27,7 @@ class WordRules(_Section):
     stemmer: str  # Snowball's name
     analyzer: str  # the search server's name
     stop: Words
+    romanised: Words = frozenset()  # common words, where people also write it in Latin letters
     prefixes: Words = frozenset()  # articles and prepositions that are written as part of the next word
 
 
