@@ -15,7 +15,7 @@ from pathlib import Path
 
 from claimstream.inputs.readers import read_posts
 from claimstream.schemas import Post
-from claimstream.text.language import is_english
+from claimstream.text.languages import language_of
 from claimstream.text.sentences import split_sentences
 
 SIZES = (5_000, 50_000)
@@ -62,9 +62,9 @@ def report_reading(texts: list[str]) -> None:
 
 def report_language(name: str, texts: list[str]) -> None:
     unseen = list(islice(texts, FIRST_UNSEEN_ROW, None)) or texts
-    is_english("load the model first")
+    language_of("load the model first")
     start = time.process_time()
-    set_aside = sum(not is_english(text) for text in unseen)
+    set_aside = sum(not language_of(text) for text in unseen)
     checked = time.process_time()
     for text in unseen:
         split_sentences(text)
@@ -82,7 +82,7 @@ def main(names: list[str]) -> None:
         report_language(name, texts)
     examples = (importlib.import_module(f"spacy.lang.{code}.examples").sentences for code in LANGUAGES)
     foreign = [sentence for sentences in examples for sentence in sentences]
-    print(f"spaCy's examples: {sum(not is_english(text) for text in foreign)} of {len(foreign)} set aside")
+    print(f"spaCy's examples: {sum(not language_of(text) for text in foreign)} of {len(foreign)} set aside")
 
 
 if __name__ == "__main__":

@@ -45,12 +45,17 @@ def may_speak_of(code: str, statement: Statement, around: frozenset[str]) -> boo
         return True
     prefixes = ("", *language(statement.lang).words.prefixes)
     stems = tuple(prefix + stem for stem in _stems(statement.lang, code) for prefix in prefixes)
-    return any(word.startswith(stems) for word in (*(each.key for each in tokens_of(statement.text)), *around))
+    return any(
+        word.startswith(stems) for word in (*(each.key for each in tokens_of(statement.text)), *around)
+    )
 
 
 @cache
 def _codes() -> frozenset[str]:
-    return frozenset(code for code, place in known_places().items() if place.kind == "countries") | {"PSE", "TWN"}
+    return frozenset(code for code, place in known_places().items() if place.kind == "countries") | {
+        "PSE",
+        "TWN",
+    }
 
 
 @cache
@@ -69,7 +74,9 @@ def _names(lang: str) -> dict[str, set[str]]:
 
 @cache
 def _table(lang: str) -> PhraseTable[str | None]:
-    names: list[tuple[str, str | None]] = [(name, code) for code, each in _names(lang).items() for name in each]
+    names: list[tuple[str, str | None]] = [
+        (name, code) for code, each in _names(lang).items() for name in each
+    ]
     names += [(name, None) for name in language(lang).countries.ambiguous]
     return PhraseTable(names, language(lang).words.prefixes)
 
@@ -80,7 +87,11 @@ def _stems(lang: str, code: str) -> frozenset[str]:
     stems = set(map(folded, rules.countries.adjectives.get(code, ())))
     for name in _names(lang)[code]:
         word = tokens_of(name)[0].key
-        article = max((each for each in rules.words.prefixes if len(each) > 1 and word.startswith(each)), key=len, default="")
+        article = max(
+            (each for each in rules.words.prefixes if len(each) > 1 and word.startswith(each)),
+            key=len,
+            default="",
+        )
         word = word.removeprefix(article)
         if len(word) > 2:
             stems.add(word[: max(3, min(_STEM, len(word) - 2))])  # Rusia, ruso

@@ -30,14 +30,16 @@ _LOOKED_BACK_CHARS = 600
 
 
 class Resolver:
-    """A parser finds the candidates. A pronoun with no likely one is left as it is, as are other languages'."""
+    """A parser finds the candidates. A pronoun with no likely one is left as it is. English only."""
 
     def __init__(self, encoder: TextEncoder) -> None:
         self._encoder = encoder
         self._lock = threading.Lock()
 
     def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
-        return [claim if claim.resolved or claim.lang != ENGLISH else self._resolved(claim) for claim in claims]
+        return [
+            claim if claim.resolved or claim.lang != ENGLISH else self._resolved(claim) for claim in claims
+        ]
 
     def _resolved(self, claim: Claim) -> Claim:
         text = claim.text

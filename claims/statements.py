@@ -65,7 +65,9 @@ class StatementReader:
             known = {each: self._recent[each, lang] for each in dated_texts if (each, lang) in self._recent}
         if fresh := [each for each in dict.fromkeys(dated_texts) if each not in known]:
             texts = [text for text, _ in fresh]
-            quantities = quantities_in(texts, [day for _, day in fresh], [lang] * len(fresh), self._quantities)
+            quantities = quantities_in(
+                texts, [day for _, day in fresh], [lang] * len(fresh), self._quantities
+            )
             named = self._names.find(texts) if lang == ENGLISH else [() for _ in texts]
             for (text, day), names, found in zip(fresh, named, quantities, strict=True):
                 known[text, day] = Statement(text, day, words_of(text, lang), names, found, lang)

@@ -17,7 +17,7 @@ UNRATED = "unrated"
 _DECISIVE: tuple[Label, ...] = ("refuted", "supported", "disputed")
 _WORD = re.compile(rf"[{LETTERS}]+")
 # A question, a negating sign, or a cross or other emoji changes the sense of the words around it.
-_DOUBT = re.compile("[?¿≠¬~\u2600-\u27bf\U0001f300-\U0001faff]|!=")
+_DOUBT = re.compile("[?¿؟≠¬~\u2600-\u27bf\U0001f300-\U0001faff]|!=")
 
 
 def _words(rating: str) -> tuple[str, ...]:

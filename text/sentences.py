@@ -88,7 +88,9 @@ def _is_boundary(text: str, start: int, candidate: re.Match[str], rules: Sentenc
         word[:1].isupper() and word.lower() in rules.starters and not (len(word) == 1 and after["dot"])
     )
     if not after["space"]:  # a forgotten space, unless it is 3.5, U.S.A or example.com
-        return opens and word.istitle() and len(word) > 1 and len(last) > 2 and not _is_abbreviation(last, rules)
+        return (
+            opens and word.istitle() and len(word) > 1 and len(last) > 2 and not _is_abbreviation(last, rules)
+        )
     stop = candidate["stop"]
     if candidate["quote"] and word[:1].islower():  # "Is it true?" she asked
         return False

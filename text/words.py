@@ -55,7 +55,7 @@ def _terms(text: str, lang: str) -> list[str]:
 
 
 def _other_terms(text: str, lang: str) -> list[str]:
-    """Folded before they are stemmed, since posts leave accents out. With no file, a language has no stems."""
+    """Folded before they are stemmed, since posts leave accents out. A language with no file has no stems."""
     text = folded(with_few_marks(text)).replace("_", " ").replace("%", " percent ").replace("٪", " percent ")
     words = [
         _GROUPING.sub("", word).replace(",", ".").replace("٫", ".") if word[0].isdigit() else word

@@ -9,7 +9,15 @@ from ...files.source import IDLE_SECONDS
 from ...schemas import Post
 from .building import clean_text
 from .labels import UNKNOWN, Label, bracketed_label, may_be_a_speaker, name_in, without_label
-from .speech import CLOCK, SENTENCE_END, Passages, in_sentence_case, parse_clock, spoken_sentences, without_directions
+from .speech import (
+    CLOCK,
+    SENTENCE_END,
+    Passages,
+    in_sentence_case,
+    parse_clock,
+    spoken_sentences,
+    without_directions,
+)
 
 WORD_TIME = re.compile(rf"<({CLOCK})>")
 # How long a silent pipe may hold back half a sentence.
@@ -115,7 +123,9 @@ class CueJoiner:
 
     def _sentence_is_over(self) -> bool:
         tail = " ".join(word.text for word in self._words[-2:])
-        return bool(SENTENCE_END.search(tail)) and spoken_sentences(f"{tail} Smith", self.language)[-1][0] > len(tail)
+        return bool(SENTENCE_END.search(tail)) and spoken_sentences(f"{tail} Smith", self.language)[-1][
+            0
+        ] > len(tail)
 
     def _hear(self, words: list[str], time: float | None) -> Iterator[Post]:
         if not words:

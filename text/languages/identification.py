@@ -51,7 +51,7 @@ def language_of(text: str, declared: str | None = None, languages: Sequence[str]
 def languages_of_sentences(
     sentences: Sequence[str], of_post: str | None, languages: Sequence[str]
 ) -> list[str | None]:
-    """Each has its post's language, unless it is plainly in another. With English alone, none is looked at."""
+    """Each has its post's language, unless it is plainly in another. With English alone, always."""
     if len(sentences) == 1 or set(languages) == {ENGLISH}:
         return [of_post] * len(sentences)
     return [_Sample(sentence, of_post).language_within(of_post, languages) for sentence in sentences]
@@ -65,7 +65,11 @@ class _Sample:
         start = _NOT_LANGUAGE.sub(" ", text[: 2 * _SAMPLE_CHARS])[:_SAMPLE_CHARS]
         self._as_written = unicodedata.normalize("NFKC", start)
         sample = self._as_written.lower().replace("’", "'")
-        other_letters = 0 if sample.isascii() else len(_OTHER_ALPHABET.findall(sample)) + _LETTERS_A_SYLLABLE * len(_SYLLABLE.findall(sample))
+        other_letters = (
+            0
+            if sample.isascii()
+            else len(_OTHER_ALPHABET.findall(sample)) + _LETTERS_A_SYLLABLE * len(_SYLLABLE.findall(sample))
+        )
         self._is_latin = other_letters <= 3 or other_letters <= len(_LATIN.findall(sample))
         self._words: list[str] = (_WORD if self._is_latin else _WORD_OF_ANOTHER_SCRIPT).findall(sample)
         self._long_words = sum(len(word) > 1 for word in self._words)
@@ -90,7 +94,9 @@ class _Sample:
         if (own == ENGLISH and self._is_plainly_english) or (own and self._is_romanised(own)):
             return own
         if of_post is None:  # in doubt it is in the post's own language, whichever that is
-            return own if own and self._score(own) == self._best and self._long_words > 2 * _FEW_WORDS else None
+            return (
+                own if own and self._score(own) == self._best and self._long_words > 2 * _FEW_WORDS else None
+            )
         lead = (self._score(own) if own else self._best) - self._score(of_post)
         is_in_latin_letters = of_post != ENGLISH and bool(language(of_post).words.romanised)
         return own if lead >= _LEAD_OVER_ITS_POST and (own or not is_in_latin_letters) else of_post
@@ -118,7 +124,9 @@ class _Sample:
         lead = self._score(code) - self._score(ENGLISH)
         if not (english_is_on and self._may_be_english):
             return lead > 0
-        own_words = language(code).words.stop - language(ENGLISH).words.stop if code in available() else frozenset()
+        own_words = (
+            language(code).words.stop - language(ENGLISH).words.stop if code in available() else frozenset()
+        )
         is_hinted = code == self._declared or (
             not self._english_words
             and any((len(word) > 1 and word in own_words) or not word.isascii() for word in self._unnamed)

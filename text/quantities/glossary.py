@@ -50,7 +50,9 @@ class Glossary:
             for phrase in phrases
         ]
         from_cldr = [entry for locale in locales for entry in _from_cldr(locale)]
-        self.phrases = PhraseTable([*((each, each) for each in _SYMBOLS.split()), *from_cldr, *own], self.prefixes)
+        self.phrases = PhraseTable(
+            [*((each, each) for each in _SYMBOLS.split()), *from_cldr, *own], self.prefixes
+        )
 
     def spelt_numbers(self, text: str, tokens: Sequence[Token]) -> dict[int, Found[str]]:
         """The numbers that are written in words, by their first token."""

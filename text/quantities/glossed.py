@@ -61,8 +61,14 @@ def read_glossed(text: str, day: date | None, lang: str) -> tuple[Quantity, ...]
 
     quantities: list[Quantity] = []
     for found in finish(tokens, scan(tokens, today), [""] * len(tokens)):
-        start, end = pieces[bisect_right(ends, found.start)].start, pieces[bisect_right(ends, found.end - 1)].end
-        counts_nothing = found.text == "one" or found.text.startswith("#")  # an article, or a label's number
+        start, end = (
+            pieces[bisect_right(ends, found.start)].start,
+            pieces[bisect_right(ends, found.end - 1)].end,
+        )
+        # The number of a label, or an article.
+        counts_nothing = found.text.startswith("#") or (
+            found.kind == "count" and found.value == 1 and found.text.endswith("one")
+        )
         if not counts_nothing and not (quantities and start < quantities[-1].end):
             per = None if found.per == _CONTENT_WORD else found.per
             place = {"text": text[start:end], "start": start, "end": end, "counted": None, "per": per}
