@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 _FIGURE = re.compile(r"(?<![\w/])\d+(?:\.\d+|,\d{3})*")
 _LAST_WORD = re.compile(rf"[{LETTERS}'’.&$@#]*\Z")
-_NEXT_WORD = re.compile(r"(?P<space>\s*)[\"“‘'(\[]?(?P<inverted>[¿¡]?)(?P<word>[^\W_]*)(?P<dot>\.?)")
+_NEXT_WORD = re.compile(r"(?P<space>\s*)[\"“‘'(\[]?(?P<word>[^\W_]*)(?P<dot>\.?)")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]|\d+[ap]\.m")
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?")
 _RUN_ON_BREAKS = tuple(
@@ -84,7 +84,7 @@ def _is_boundary(text: str, start: int, candidate: re.Match[str], rules: Sentenc
     if candidate["newline"]:
         return not _line_runs_on(before, word, rules)
     last = _last_word(before)
-    opens = bool(after["inverted"]) or (
+    opens = text.startswith(tuple(rules.opening_marks), after.start("word")) or (
         word[:1].isupper() and word.lower() in rules.starters and not (len(word) == 1 and after["dot"])
     )
     if not after["space"]:  # a forgotten space, unless it is 3.5, U.S.A or example.com

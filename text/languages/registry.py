@@ -25,7 +25,6 @@ class _Section(BaseModel):
 
 class WordRules(_Section):
     stemmer: str  # Snowball's name
-    analyzer: str  # the search server's name
     stop: Words
     romanised: Words = frozenset()  # common words, where people also write it in Latin letters
     prefixes: Words = frozenset()  # articles and prepositions that are written as part of the next word
@@ -35,6 +34,7 @@ class SentenceRules(_Section):
     """Abbreviations are in lower case, without their last dot."""
 
     stops: str = ""  # marks that end a sentence, besides . ! and ?
+    opening_marks: str = ""
     before_a_name: Words = frozenset()  # abbreviations that never end one
     before_a_number: Words = frozenset()
     may_end: Words = frozenset()  # those that end one only before a starter
