@@ -1,21 +1,19 @@
 """Runs an ONNX text model in batches."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding
 
-from .sessions import open_session, reporting_damage, usable_cores
+from .sessions import open_session, usable_cores
 from .sharing import map_shared
+from .tokenising import load_tokenizer
 
 _BATCH_TOKENS = {"cpu": 512, "cuda": 8_192}  # a larger batch falls out of the processor's cache
 _GPU_STEP = 16
-
-os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # its threads would fight the models'
 
 
 class OnnxTextModel:
@@ -34,11 +32,7 @@ class OnnxTextModel:
         device: str = "cpu",
         step: int = 4,
     ) -> None:
-        with reporting_damage(tokenizer_path):
-            self._tokenizer = Tokenizer.from_file(str(tokenizer_path))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(max_tokens)
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a post is only text
+        self._tokenizer = load_tokenizer(tokenizer_path)
         self._session = open_session(onnx_path, device=device)
         self._input_names = [entry.name for entry in self._session.get_inputs()]
         self._max_tokens, self._batch_tokens = max_tokens, _BATCH_TOKENS[device]
@@ -50,7 +44,7 @@ class OnnxTextModel:
         if not texts:
             width = self._session.get_outputs()[0].shape[-1]
             return np.zeros((0, width if isinstance(width, int) else 1), np.float32)
-        encodings = self._tokenizer.encode_batch_fast(list(texts))
+        encodings = self._tokenizer.encode(texts, self._max_tokens)
         batches = self._batches(encodings)
         inputs = [self._inputs([encodings[position] for position in batch]) for batch in batches]
         # A thread runs a whole batch. Threads that split one spin as they wait for each other.

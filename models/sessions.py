@@ -1,6 +1,7 @@
 """Opens an int8 ONNX model in the form that suits the processor, or the GPU."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +15,13 @@ from filelock import FileLock
 
 from ..files.cache import cache_dir
 from ..schemas import SetupError
+from .mapped import GRAPH_FILE, tables_of, write_mapped
 from .pretrained import GRAPHS
 
 Form = Literal["signed", "unsigned", "float"]
 
 PROBE = GRAPHS / "probe.onnx"  # multiplies its input by a matrix of 127s
+_ROOM = 5  # on the disk while a model's mapped folder is made, in sizes of the model
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _CUDA_ADVICE = (
     "It takes an NVIDIA driver, and `pip uninstall onnxruntime; pip install 'onnxruntime-gpu[cuda,cudnn]'`. "
@@ -30,6 +33,8 @@ def open_session(onnx_path: Path, threads: int = 1, device: str = "cpu") -> onnx
     with reporting_damage(onnx_path):
         if device == "cuda":
             return _on_the_gpu(onnx_path)
+        if folder := _mapped_folder(onnx_path):
+            return _from_mapped(folder, threads)
         with in_form(onnx_path, processor_form()) as path:
             return on_the_processor(path, threads)
 
@@ -67,7 +72,7 @@ def processor_form() -> Form:
 
 
 @contextmanager
-def in_form(signed: Path, form: Form) -> Iterator[Path]:
+def in_form(signed: Path, form: Form, *, keep: bool = True) -> Iterator[Path]:
     """A converted model's other forms are kept beside it. Those of a detector are quick to make again."""
     kept = signed if form == "signed" else signed.with_suffix(f".{form}.onnx")
     may_keep = signed.is_relative_to(cache_dir() / "onnx")
@@ -77,7 +82,7 @@ def in_form(signed: Path, form: Form) -> Iterator[Path]:
     from .forms import with_float_weights, with_unsigned_weights
 
     convert = with_float_weights if form == "float" else with_unsigned_weights
-    if may_keep and os.access(signed.parent, os.W_OK):
+    if keep and may_keep and os.access(signed.parent, os.W_OK):
         with FileLock(kept.with_suffix(".lock")):
             if not kept.is_file():
                 unfinished = kept.with_suffix(".converting.onnx")  # a killed run's is overwritten
@@ -88,6 +93,35 @@ def in_form(signed: Path, form: Form) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         convert(signed, made := Path(scratch, kept.name))
         yield made
+
+
+def _mapped_folder(signed: Path) -> Path | None:
+    """Made now if it is missing. None for a model outside the cache, or in one that cannot take more."""
+    cache, form = cache_dir() / "onnx", processor_form()
+    if not signed.is_relative_to(cache):
+        return None
+    folder = signed.with_name(f"{signed.stem}-{form}-{onnxruntime.__version__}")
+    if not folder.is_dir():
+        if (
+            not os.access(signed.parent, os.W_OK)
+            or shutil.disk_usage(cache).free < _ROOM * signed.stat().st_size
+        ):
+            return None
+        with FileLock(cache / "mapping.lock"):  # one for all, so that each model finds the others' weights
+            if not folder.is_dir():
+                with in_form(signed, form, keep=False) as path:
+                    write_mapped(path, folder, cache)
+    return folder
+
+
+def _from_mapped(folder: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = _options(threads)
+    tables = {name: onnxruntime.OrtValue.ortvalue_from_numpy(table) for name, table in tables_of(folder)}
+    for name, table in tables.items():
+        options.add_initializer(name, table)
+    session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, providers=[_CPU])
+    session.tables = tables  # it does not keep them alive itself
+    return session
 
 
 def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
