@@ -31,7 +31,7 @@ trials: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.speed $(or $(DATA),../shared/data) --work $(or $(WORK),.venv/bench) \
-		$(if $(ONLY),--only $(ONLY))
+		$(if $(SHORT),--short) $(if $(ONLY),--only $(ONLY))
 
 servers: .venv/dev
 	$(BIN)/python -m tests.support.servers

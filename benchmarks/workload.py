@@ -70,6 +70,12 @@ def mix_of(data: Path, posts: int, split: str = "dev") -> Mix:
     return Mix(planted[:count], chatter[: count * chatter_for_each])
 
 
+def copies_of_one(mix: Mix, copies: int) -> list[Row]:
+    """The planted post of middling length, gone viral: each copy has its own id and author."""
+    text = sorted((row["text"] for row in mix.planted), key=len)[len(mix.planted) // 2]
+    return [{"id": f"copy-{n}", "author": f"author{n}", "text": text} for n in range(copies)]
+
+
 def warm_up_posts(data: Path, posts: int = 300) -> list[Row]:
     """They share no post with a dev mix, so they leave nothing of it in a cache."""
     return mix_of(data, posts, "train").posts

@@ -18,7 +18,7 @@ from benchmarks.scoring import EVIDENCE_COUNTED, Judged
 from benchmarks.speed import detectors
 from benchmarks.speed.full_precision import Encoder, Entailment
 from benchmarks.speed.runs import Job, Run, age, cores, peak_bytes, timed
-from benchmarks.workload import Mix, as_file
+from benchmarks.workload import Mix, Row, as_file
 from claimstream.agents.segment import Segment
 from claimstream.evidence.embedded import EmbeddedIndex
 from claimstream.evidence.index import EvidenceIndex
@@ -39,8 +39,7 @@ class Baseline:
 
     def verdicts(self, path: Path) -> list[Judged]:
         """The whole file goes through each model at once, which leaves the least padding."""
-        posts = [post for post in read_posts(path) if isinstance(post, Post)]
-        claims = [output.record for output in Segment().process(posts) if output.topic == Topic.SENTENCES]
+        claims = _sentences(path)
         worth = (self._bert.scores(_texts(claims)) + self._xlmr.scores(_texts(claims))) / 2
         claims = list(compress(claims, worth >= detectors.THRESHOLD))
         claims = list(compress(claims, self._roberta.scores(_texts(claims)) < detectors.THRESHOLD))
@@ -56,6 +55,11 @@ class Baseline:
             yield Judged(claim.post_id, label, tuple(fact_check.id for fact_check in each))
 
 
+def _sentences(path: Path) -> list[Claim]:
+    posts = [post for post in read_posts(path) if isinstance(post, Post)]
+    return [output.record for output in Segment().process(posts) if output.topic == Topic.SENTENCES]
+
+
 def _texts(claims: Sequence[Claim]) -> list[str]:
     return [claim.text for claim in claims]
 
@@ -64,6 +68,8 @@ def measure(job: Job, most_posts: int) -> Run:
     """Only the mix's first posts are timed. The planted ones among the rest follow, for their recall."""
     torch.set_num_threads(cores())
     posts = job.mix.posts[:most_posts]
+    if not detectors.are_trained(job.work):
+        return _first_step_alone(job, posts)
     taken = {post["id"] for post in posts}
     later = [{"id": row["id"], "text": row["text"]} for row in job.mix.planted if row["id"] not in taken]
     with closing(EmbeddedIndex(job.home / "evidence")) as index:
@@ -82,3 +88,23 @@ def measure(job: Job, most_posts: int) -> Run:
         f"on all {len(scored.planted)} planted posts. {detectors.described(job.work)}"
     )
     return Run(len(posts), spent, start_up, peak_bytes(), scored, verdicts, note)
+
+
+def _first_step_alone(job: Job, posts: Sequence[Row]) -> Run:
+    """Untrained detectors cannot choose what goes on to the later steps, so those are left out."""
+    networks = [detectors.untrained(name) for name in ("bert", "xlmr")]
+
+    def score(path: Path) -> None:
+        texts = _texts(_sentences(path))
+        for network in networks:
+            network.scores(texts)
+
+    score(as_file(job.folder / "warm-up.jsonl", job.warm_up[:10]))
+    start_up, path = age(), as_file(job.folder / "posts.jsonl", posts)
+    with timed() as spent:
+        score(path)
+    note = (
+        f"Not trained yet, so only its first step was timed: BERT and XLM-RoBERTa on the sentences of "
+        f"{len(posts):,} posts. The whole baseline is slower, so the ratios to it are lower bounds."
+    )
+    return Run(len(posts), spent, start_up, peak_bytes(), note=note)

@@ -54,6 +54,15 @@ def train_missing(data: Path, work: Path) -> None:
             _train(name, recipe, data / "detect" / recipe.data_set, work)
 
 
+def are_trained(work: Path) -> bool:
+    return all(_scores_file(work, name).exists() for name in RECIPES)
+
+
+def untrained(name: str) -> Classifier:
+    """Its scores mean nothing, but they cost what the trained one's do."""
+    return Classifier(RECIPES[name].tuning).eval()
+
+
 def described(work: Path) -> str:
     bert, xlmr, roberta = (json.loads(_scores_file(work, name).read_text()) for name in RECIPES)
     together = np.mean([bert["scores"], xlmr["scores"]], axis=0)

@@ -1,4 +1,4 @@
-"""claimstream in one process: from a file of posts to stored verdicts."""
+"""claimstream with no server: from a file of posts to stored verdicts."""
 
 from benchmarks.scoring import Judged
 from benchmarks.speed.runs import Job, Run, age, peak_bytes, timed
@@ -8,8 +8,14 @@ from claimstream.schemas import Verdict
 from claimstream.streams import Monitor
 
 
+def prepare(job: Job) -> None:
+    """Converts the models that are missing, which takes more time and memory than any run."""
+    with Monitor(job.home) as monitor:
+        list(monitor.watch(job.warm_up))
+
+
 def measure(job: Job, **settings: object) -> Run:
-    posts = job.mix.posts
+    posts = job.posts
     path = as_file(job.folder / "posts.jsonl", posts)
     with Monitor(job.home, **settings) as monitor:
         list(monitor.watch(job.warm_up[:1]))
@@ -20,4 +26,4 @@ def measure(job: Job, **settings: object) -> Run:
             verdicts = [Judged.of(event) for event in events if isinstance(event, Verdict)]
         if monitor.funnel.dead_letters:
             raise RuntimeError("Some posts became dead letters, so the speed would mean nothing.")
-        return Run(len(posts), spent, start_up, peak_bytes(), job.mix, verdicts)
+        return Run(len(posts), spent, start_up, peak_bytes(), job.scored, verdicts)

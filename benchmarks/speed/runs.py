@@ -10,7 +10,9 @@ from pathlib import Path
 import psutil
 
 from benchmarks.scoring import Judged
-from benchmarks.workload import Mix, Row
+from benchmarks.workload import Mix, Row, copies_of_one
+
+_COPIES_A_POST = 2  # or a viral stream would be over too soon to time
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,17 @@ class Job:
     folder: Path  # this side's own; its `home` has the fact-checks and nothing else
     mix: Mix
     warm_up: list[Row]  # start-up ends with the first of these, and the rest are not timed
+    is_viral: bool = False
+
+    @property
+    def posts(self) -> list[Row]:
+        return (
+            copies_of_one(self.mix, _COPIES_A_POST * len(self.mix.posts)) if self.is_viral else self.mix.posts
+        )
+
+    @property
+    def scored(self) -> Mix | None:
+        return None if self.is_viral else self.mix
 
     @property
     def home(self) -> Path:
@@ -53,11 +66,15 @@ def cores() -> int:
 
 @contextmanager
 def timed(pid: int | None = None) -> Iterator[Spent]:
-    """Filled in when the block ends. The CPU time is that of this process, or of the one named."""
+    """Filled in when the block ends. The CPU time is this process's, or the named one's, with children."""
     process, spent = psutil.Process(pid), Spent()
-    started, cpu = time.monotonic(), sum(process.cpu_times()[:2])
+    started, cpu = time.monotonic(), _cpu_seconds(process)
     yield spent
-    spent.seconds, spent.cpu_seconds = time.monotonic() - started, sum(process.cpu_times()[:2]) - cpu
+    spent.seconds, spent.cpu_seconds = time.monotonic() - started, _cpu_seconds(process) - cpu
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children()))
 
 
 def age() -> float:
@@ -66,9 +83,13 @@ def age() -> float:
 
 
 def peak_bytes(pid: int | None = None) -> int:
-    """The highest resident memory. Only Linux keeps it for any process: elsewhere it is the present one."""
+    """The highest resident memory, and what its children now hold that they share with nobody.
+
+    Only Linux keeps the highest for any process: elsewhere it is the present one.
+    """
     process = psutil.Process(pid)
+    children = sum(child.memory_full_info().uss for child in process.children())
     if not psutil.LINUX:
-        return process.memory_info().rss
+        return process.memory_info().rss + children
     status = Path(f"/proc/{process.pid}/status").read_text()
-    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0]) + children

@@ -10,6 +10,7 @@ from benchmarks.speed.runs import Run
 BASELINE = "Baseline"
 LOCAL, LOCAL_CACHED = "Local, cache off", "Local, cache on"
 KAFKA, KAFKA_CACHED = "Kafka, cache off", "Kafka, cache on"
+LOCAL_VIRAL, KAFKA_VIRAL = "Local, viral", "Kafka, viral"
 LIMIT = "Limit"
 
 _QUALITY_ROWS = (
@@ -57,7 +58,14 @@ def _notes(runs: Mapping[str, Run]) -> Iterator[str]:
     if LOCAL in runs and LIMIT in runs:
         yield f"The limit is {runs[LIMIT].speed / runs[LOCAL].speed:.0f} times the local speed, cache off."
     if LOCAL in runs and KAFKA in runs:
-        yield f"Kafka runs at {runs[KAFKA].speed / runs[LOCAL].speed:.2f} of the local speed, cache off."
+        yield f"Kafka runs at {runs[KAFKA].speed / runs[LOCAL].speed:.2f} of the local speed (target 0.8)."
+    for viral, distinct in ((LOCAL_VIRAL, LOCAL), (KAFKA_VIRAL, KAFKA)):
+        if viral in runs and distinct in runs:
+            copies = runs[viral]
+            yield (
+                f"{viral}: {copies.speed / runs[distinct].speed:.1f} times the speed of distinct posts "
+                f"(target 10). A copy gets {len(copies.verdicts) / copies.posts:g} verdicts."
+            )
     ours = [
         sorted(runs[name].verdicts) for name in (LOCAL, LOCAL_CACHED, KAFKA, KAFKA_CACHED) if name in runs
     ]

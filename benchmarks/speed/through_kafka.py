@@ -19,7 +19,7 @@ _OPTIONS = {"threads": None, "kafka_partitions": 6, "kafka_session_timeout": 60}
 
 
 def measure(job: Job, **settings: object) -> Run:
-    posts = job.mix.posts
+    posts = job.posts
     with ExitStack() as stack:
         broker = KafkaBroker(job.folder / "kafka").start()
         stack.callback(broker.kill)
@@ -53,4 +53,4 @@ def measure(job: Job, **settings: object) -> Run:
             f"The broker's {peak_bytes(broker.process.pid) / 2**30:.2f} GB are not in the table."
         )
         spent = Spent(in_worker.seconds, in_worker.cpu_seconds + in_broker.cpu_seconds)
-        return Run(len(posts), spent, start_up, peak_bytes(worker.pid), job.mix, verdicts, note)
+        return Run(len(posts), spent, start_up, peak_bytes(worker.pid), job.scored, verdicts, note)
