@@ -30,6 +30,11 @@ class Stage(Protocol[In]):
         ...
 
 
+def cache_hits_of(stage: Stage[Any]) -> int:
+    """How many copies it has answered from memory."""
+    return getattr(stage, "cache_hits", 0)
+
+
 def receipt(
     claim: Claim, stage: str, reason: str, score: float | None = None, threshold: float | None = None
 ) -> Routed:

@@ -6,7 +6,7 @@ from ..schemas import Post, Topic
 from ..schemas.turns import Turn
 from ..store.base import Store
 from ..store.transcripts import Transcripts
-from .stage import Routed, Stage
+from .stage import Routed, Stage, cache_hits_of
 
 NAME = "store-transcripts"
 
@@ -16,6 +16,10 @@ class WithTurns:
 
     def __init__(self, stage: Stage[Post]) -> None:
         self._stage = stage
+
+    @property
+    def cache_hits(self) -> int:
+        return cache_hits_of(self._stage)
 
     def process(self, records: Sequence[Post]) -> list[Routed]:
         turns = (_turn(post) for post in records if post.recording or _withdraws(post))

@@ -6,31 +6,40 @@ from ..schemas import Claim, Topic, Verdict
 from ..schemas.accounting import JUDGED
 from ..schemas.base import now
 from ..verification.verifier import Verifier
+from .repeats import Knowledge, Remembering
 from .stage import Routed, receipt
 
 NUMBERS = "verify-numbers"
 TEXT = "verify-text"
 
 
-class Verify:
+class Verify(Remembering[Claim]):
+    def __init__(self, name: str, verifier: Verifier, repeat_cache: int = 0) -> None:
+        super().__init__(
+            _Judging(name, verifier),
+            repeat_cache,
+            lambda: Knowledge(verifier.revision(), verifier.singled_out()),
+        )
+
+    def verdicts(self, claims: Sequence[Claim]) -> list[Verdict]:
+        return [record for _, record in self.process(claims) if isinstance(record, Verdict)]
+
+
+class _Judging:
     def __init__(self, name: str, verifier: Verifier) -> None:
         self._name = name
         self._verifier = verifier
 
-    @property
-    def cache_hits(self) -> int:
-        return self._verifier.cache_hits
-
     def process(self, records: Sequence[Claim]) -> list[Routed]:
         outputs = []
-        for claim, verdict in zip(records, self.verdicts(records), strict=True):
+        for claim, verdict in zip(records, self._verdicts(records), strict=True):
             outputs += [
                 Routed(Topic.VERDICTS, verdict),
                 receipt(claim, self._name, JUDGED, verdict.confidence),
             ]
         return outputs
 
-    def verdicts(self, claims: Sequence[Claim]) -> list[Verdict]:
+    def _verdicts(self, claims: Sequence[Claim]) -> list[Verdict]:
         claims = self._verifier.resolved(claims)
         return [
             Verdict(

@@ -128,7 +128,7 @@ def withdraw(
     others = [] if review.about == "post" else _held_under(resources, review, InForce(resources, rulings))
     # The named one comes last, so that after a failure it can be withdrawn again.
     affected = [*(each for each in others if each.id != verdict_id), *filter(None, [named])]
-    verify = Verify(TEXT, resources.new_verifier())
+    verify = Verify(TEXT, resources.new_verifier(), resources.settings.repeat_cache)
     repository.put(dict.fromkeys(rulings))
     resources.repository(EXAMPLES).put(dict.fromkeys(rulings))
     mark, changed = {"withdrawn_at": max(now(), review.reviewed_at)}, []

@@ -70,7 +70,7 @@ class Metrics:
         self._receipts = counter("receipts", "Sentences that ended at a stage, and why", "stage", "reason")
         self._verdicts = counter("verdicts", "Verdicts sent", "label", "method")
         self._dead_letters = counter("dead_letters", "Records set aside", "stage")
-        self._cache_hits = counter("cache_hits", "Repeated claims that were not verified again", "stage")
+        self._cache_hits = counter("cache_hits", "Copies that a stage answered from memory", "stage")
         self._urgent = counter("urgent_claims", "Claims that were sent ahead of the others")
         self._revisions = counter("revisions", "Changed verdicts that were passed on", "label", "by")
         self.upkeep_failures = counter(

@@ -22,6 +22,7 @@ from ..schemas import BadRecordError, Claim, DeadLetter, Evidence, Label, Post, 
 from ..schemas.base import describe, digest
 from ..schemas.claims import claim_id
 from ..store.search import Search
+from ..text.languages import ENGLISH, language_of, require
 from .funnel import Funnel
 from .resources import Resources
 from .settings import load_settings
@@ -82,6 +83,8 @@ class Monitor:
                 f"A claim may have {MAX_CHECK_CHARS:,} characters, and this has {len(text):,}. "
                 "Use `watch` for a longer text."
             )
+        languages = self.resources.settings.language_codes
+        require(languages)
         post_id = digest(text)
         key = f"check:{post_id}"
         fields = {
@@ -90,6 +93,7 @@ class Monitor:
             "post_key": key,
             "source": "check",
             "text": text,
+            "lang": language_of(text, None, languages) or ENGLISH,
         }
         try:
             claim = Claim.model_validate(fields | {"posted_at": date, "place": place, "speaker": speaker})
@@ -159,12 +163,16 @@ class Monitor:
         recording: str | None = None,
         since: dt.date | str | None = None,
         limit: int = 50,
+        language: str | None = None,
     ) -> list[Verdict]:
         """The stored claims that have every word of `text` and meet every condition, newest first."""
         if verdict is not None and verdict not in get_args(Label):
             raise BadRecordError(f"A verdict is one of {', '.join(get_args(Label))}.")
         labels = [verdict] if verdict else []
-        search = Search(text, labels, speaker=speaker, recording=recording, since=parse_date(since))
+        languages = [language.lower()] if language else []
+        search = Search(
+            text, labels, speaker=speaker, recording=recording, since=parse_date(since), languages=languages
+        )
         return self.resources.store.search(search, "newest", limit)
 
     def events(self, items: Iterable[Post | DeadLetter | None]) -> Iterator["Event"]:
@@ -182,7 +190,7 @@ class Monitor:
 
     @cached_property
     def _verify(self) -> Verify:
-        return Verify(TEXT, self.resources.new_verifier())
+        return Verify(TEXT, self.resources.new_verifier(), self.resources.settings.repeat_cache)
 
 
 def _as_posts(post: object, number: int) -> Iterator[Post | DeadLetter | None]:

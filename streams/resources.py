@@ -1,5 +1,6 @@
 """The models and back ends that stages share, each loaded when it is first asked for."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
@@ -44,6 +45,9 @@ class Resources:
 
     def close(self) -> None:
         self._opened.close()
+
+    def on_close(self, close: Callable[[], object]) -> None:
+        self._opened.callback(close)
 
     @cached_property
     def search_connection(self) -> "Connection | None":
@@ -231,7 +235,7 @@ class Resources:
 
         self._keep_blas_to_one_thread()
         methods = load_methods(method or self.settings.verdict_methods, self)
-        return Verifier(self, methods, self.settings.repeat_cache)
+        return Verifier(self, methods)
 
     def _keep_blas_to_one_thread(self) -> None:
         """NumPy's threads spin long after each product, which robs the models."""

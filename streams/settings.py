@@ -25,6 +25,7 @@ class Settings(
     model_config = SettingsConfigDict(env_prefix="CLAIMSTREAM_", env_ignore_empty=True, frozen=True)
 
     receipt_days: float = Field(3, gt=0)
+    processes: int | None = Field(None, ge=0, le=64)  # of `watch`; unset, as many as there is room for
 
     # The search server; without an address, evidence and verdicts stay in the home folder
     search_url: SecretStr | None = None

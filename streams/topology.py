@@ -19,6 +19,7 @@ from ..agents import (
     transcripts,
     verify,
 )
+from ..agents.repeats import Knowledge, Remembering
 from ..agents.stage import Stage
 from ..claims.narratives.keeper import Keeper
 from ..models.pretrained import ENTAILMENT
@@ -50,11 +51,21 @@ def storing_of(resources: Resources) -> storing.StoreVerdicts:
     return storing.StoreVerdicts(resources.store, Keeper(resources), partial(forget_rulings, resources))
 
 
+def _remembering(use: Resources, stage: Stage[Any]) -> Stage[Any]:
+    """For a stage that goes by the record alone."""
+    return Remembering(stage, use.settings.repeat_cache)
+
+
+def _filtering(use: Resources, stage: Stage[Claim]) -> Stage[Claim]:
+    known = use.known_claims
+    return Remembering(stage, use.settings.repeat_cache, lambda: Knowledge(known.revision()))
+
+
 def _verifying(name: str, use: Resources) -> verify.Verify:
     # Methods load a model on first need. A stream should learn of a missing one now, not at some later claim.
     _ = use.encoder, use.reranker, use.comparer, use.judge
     ENTAILMENT.prepare()  # only tables need it in memory
-    return verify.Verify(name, use.new_verifier())
+    return verify.Verify(name, use.new_verifier(), use.settings.repeat_cache)
 
 
 TOPOLOGY = (
@@ -63,7 +74,7 @@ TOPOLOGY = (
         Topic.POSTS,
         Post.model_validate_json,
         (Topic.SENTENCES, Topic.VERDICTS, Topic.TURNS, Topic.RECEIPTS),
-        lambda use: transcripts.WithTurns(segment.Segment(use.settings.language_codes)),
+        lambda use: transcripts.WithTurns(_remembering(use, segment.Segment(use.settings.language_codes))),
         batch_size=256,
     ),
     Row(
@@ -71,8 +82,8 @@ TOPOLOGY = (
         Topic.SENTENCES,
         Claim.model_validate_json,
         (Topic.CHECKWORTHY, Topic.RECEIPTS),
-        lambda use: checkworthiness.Checkworthiness(
-            use.cut("gate"), use.cut("checkworthy"), use.known_claims
+        lambda use: _filtering(
+            use, checkworthiness.Checkworthiness(use.cut("gate"), use.cut("checkworthy"), use.known_claims)
         ),
         batch_size=512,
     ),
@@ -81,7 +92,7 @@ TOPOLOGY = (
         Topic.CHECKWORTHY,
         Claim.model_validate_json,
         (Topic.OBJECTIVE, Topic.RECEIPTS),
-        lambda use: subjectivity.Subjectivity(use.cut("subjectivity"), use.known_claims),
+        lambda use: _filtering(use, subjectivity.Subjectivity(use.cut("subjectivity"), use.known_claims)),
         batch_size=256,
     ),
     Row(
@@ -89,7 +100,7 @@ TOPOLOGY = (
         Topic.OBJECTIVE,
         Claim.model_validate_json,
         (Topic.QUANTITATIVE, Topic.QUALITATIVE),
-        lambda use: quantities.Quantities(use.quantity_finder),
+        lambda use: _remembering(use, quantities.Quantities(use.quantity_finder)),
         batch_size=256,
     ),
     Row(
@@ -160,3 +171,5 @@ TOPOLOGY = (
 
 # Given cores, both runners keep a thread for these.
 FILTERS = TOPOLOGY[: [row.name for row in TOPOLOGY].index(quantities.NAME)]
+# These write nothing, so the local runner may give them to other processes.
+JUDGING = TOPOLOGY[: [row.name for row in TOPOLOGY].index(narratives.NAME)]

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ..agents.stage import Routed, Stage
+from ..agents.stage import Routed, Stage, cache_hits_of
 from ..schemas import Claim, Topic
 from ..schemas.base import now
 from ..text.normalise import HANDLE, normalise
@@ -53,6 +53,10 @@ class SendingAhead:
 
     def __init__(self, stage: Stage[Claim], checkworthiness: float, spread: SpreadTracker) -> None:
         self._stage, self._checkworthiness, self._spread = stage, checkworthiness, spread
+
+    @property
+    def cache_hits(self) -> int:
+        return cache_hits_of(self._stage)
 
     def process(self, records: Sequence[Claim]) -> list[Routed]:
         outputs = []

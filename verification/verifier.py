@@ -1,7 +1,6 @@
-"""Tries the methods from the most trustworthy down, and verifies a repeated claim once."""
+"""Tries the methods from the most trustworthy down."""
 
-from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..schemas import Claim
@@ -9,6 +8,7 @@ from ..schemas.matches import Stance
 from .dependencies import Dependencies
 from .finding import MAX_EVIDENCE, Case, Finding, Learning, Method
 from .leads import LeadFinder
+from .methods.rulings import Rulings
 from .reach import NO_METHOD, NOTHING_FOUND, turned_off, with_leads, within_reach
 
 _NOT_ASSERTED = {
@@ -18,35 +18,25 @@ _NOT_ASSERTED = {
 
 
 class Verifier:
-    def __init__(self, dependencies: Dependencies, methods: Sequence[Method], repeat_cache: int = 0) -> None:
-        self.cache_hits = 0
-        self._capacity = repeat_cache
+    def __init__(self, dependencies: Dependencies, methods: Sequence[Method]) -> None:
         self._dependencies = dependencies
         self._leads = LeadFinder(dependencies)
         self._methods = methods
-        self._cached_revision: list[str] = []
-        self._cache: OrderedDict[Hashable, Finding] = OrderedDict()
 
     def resolved(self, claims: Sequence[Claim]) -> list[Claim]:
         return self._dependencies.resolver.resolved(claims)
 
+    def revision(self) -> tuple[str, ...]:
+        """Changes whenever a claim's finding might: with the evidence, the rulings or the examples."""
+        return self._dependencies.index.revision(), *self._catch_up()
+
+    def singled_out(self) -> frozenset[str]:
+        """As of the last revision, the keys of the posts whose findings may not be those of their copies."""
+        rulings = (method for method in self._methods if isinstance(method, Rulings))
+        return frozenset().union(*(method.singled_out() for method in rulings))
+
     def verify(self, claims: Sequence[Claim]) -> list[Finding]:
-        if not self._capacity:
-            return self.judge(self._leads.cases(claims))
-        if (revision := [self._dependencies.index.revision(), *self._catch_up()]) != self._cached_revision:
-            self._cache.clear()
-            self._cached_revision = revision
-        keys = [_all_that_bears_on(claim) for claim in claims]
-        fresh = {key: claim for key, claim in zip(keys, claims, strict=True) if key not in self._cache}
-        if fresh:
-            self._cache.update(zip(fresh, self._judge(self._leads.cases(list(fresh.values()))), strict=True))
-        self.cache_hits += len(claims) - len(fresh)
-        findings = [self._cache[key] for key in keys]
-        for key in keys:
-            self._cache.move_to_end(key)
-        while len(self._cache) > self._capacity:
-            self._cache.popitem(last=False)
-        return findings
+        return self.judge(self._leads.cases(claims))
 
     def judge(self, cases: Sequence[Case]) -> list[Finding]:
         self._catch_up()
@@ -102,8 +92,3 @@ def _given(stance: Stance, finding: Finding) -> Finding:
         return replace(finding, workings={"stance": stance, **finding.workings})
     workings = {**finding.workings, "stance": stance}
     return Finding("unverified", 0.0, NO_METHOD, _NOT_ASSERTED[stance], finding.evidence, workings)
-
-
-def _all_that_bears_on(claim: Claim) -> Hashable:
-    around = claim.resolved, claim.context, claim.previous, claim.parent
-    return claim.text, claim.lang, around, claim.speaker, claim.place, claim.day

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -18,6 +18,7 @@ from ...store.leases import LEASES, Lease
 from ...store.narratives.records import Wording
 from ...text.languages import ENGLISH
 from ..comparison import KnownClaim
+from ..copies import contents_of
 from .dependencies import Dependencies
 from .known import KnownWordings
 from .neighbours import CAPACITY, Meanings, Vector, packed
@@ -62,6 +63,12 @@ class _OvertakenError(Exception):
     """The lease ran out, as when a model was slow to load, and another worker has had it since."""
 
 
+def _all_that_places(verdict: Verdict) -> Hashable:
+    """Copies of a post are placed once a batch."""
+    check = verdict.already_checked and (verdict.matches[:1], verdict.evidence)
+    return contents_of(verdict), verdict.stance, verdict.narrative_id, check
+
+
 class Grouper:
     def __init__(self, dependencies: Dependencies, capacity: int = CAPACITY) -> None:
         self._dependencies = dependencies
@@ -75,9 +82,14 @@ class Grouper:
         if not self._is_up_to_date:
             self._known.restore_whole_words()
             self._is_up_to_date = True
+        keys = list(map(_all_that_places, verdicts))
+        firsts: dict[Hashable, Verdict] = {}
+        for key, verdict in zip(keys, verdicts, strict=True):
+            firsts.setdefault(key, verdict)
         while True:
             with suppress(_OvertakenError), self._known.for_one_batch():
-                return self._narratives_of(verdicts)
+                placed = dict(zip(firsts, self._narratives_of(list(firsts.values())), strict=True))
+                return [placed[key] for key in keys]
 
     def _narratives_of(self, verdicts: Sequence[Verdict]) -> list[Placed]:
         saids = list(map(said_in, verdicts))
@@ -91,20 +103,30 @@ class Grouper:
         if claims:
             self._place(list(claims.values()))
         found |= {id_: claim.narrative_id or id_ for id_, claim in claims.items()}
+        stances = self._stances(verdicts, saids, [claims.get(id_) for id_ in ids])
         return [
-            Placed(verdict.narrative_id or found[id_], self._stance(verdict, said, claims.get(id_)))
-            for id_, said, verdict in zip(ids, saids, verdicts, strict=True)
+            Placed(verdict.narrative_id or found[id_], stance)
+            for id_, verdict, stance in zip(ids, verdicts, stances, strict=True)
         ]
 
-    def _stance(self, verdict: Verdict, said: Said, claim: _Claim | None) -> Stance | None:
+    def _stances(
+        self, verdicts: Sequence[Verdict], saids: Sequence[Said], claims: Sequence[_Claim | None]
+    ) -> list[Stance | None]:
         """A post is read only if there is more to it than the sentence, and may take the words back."""
-        if verdict.stance or verdict.narrative_id or said.is_checked:
-            return verdict.stance
-        if claim and claim.stance:
-            return claim.stance
-        if (verdict.context or verdict.parent) and self._can_read(said):
-            return self._dependencies.comparer.stances([said.claim], screened=True)[0]
-        return None
+        stances = [verdict.stance for verdict in verdicts]
+        unread: dict[int, Claim] = {}
+        for number, (verdict, said, claim) in enumerate(zip(verdicts, saids, claims, strict=True)):
+            if verdict.stance or verdict.narrative_id or said.is_checked:
+                continue
+            if claim and claim.stance:
+                stances[number] = claim.stance
+            elif (verdict.context or verdict.parent) and self._can_read(said):
+                unread[number] = said.claim
+        if unread:  # together, so that the matcher's threads share them
+            read = self._dependencies.comparer.stances(list(unread.values()), screened=True)
+            for number, stance in zip(unread, read, strict=True):
+                stances[number] = stance
+        return stances
 
     def _claims(self, new: dict[str, tuple[Said, Verdict]]) -> list[_Claim]:
         use, saids = self._dependencies, [said for said, _ in new.values()]

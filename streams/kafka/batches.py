@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from aiokafka import ConsumerRecord
 from pydantic import ValidationError
 
-from ...agents.stage import Routed, Stage
+from ...agents.stage import Routed, Stage, cache_hits_of
 from ...inputs.readers import decode_posts
 from ...schemas import BadRecordError, Claim, DeadLetter, Post, SetupError, Topic, UnavailableError
 from ...schemas.base import describe
@@ -52,7 +52,7 @@ class BatchHandler:
 
     def handle(self, records: Sequence[ConsumerRecord]) -> Handled:
         """Bad records become dead letters. An outage or a `SetupError` leaves the whole batch undone."""
-        began, hits_before = time.perf_counter(), self._cache_hits()
+        began, hits_before = time.perf_counter(), cache_hits_of(self._stage)
         handled = Handled()
         parsed, unreadable = self._parse(records, handled)
         crashed = self._process(parsed, handled)
@@ -67,7 +67,7 @@ class BatchHandler:
             first = letters[0]
             log.warning("%s set aside %d, first %s: %s", first.stage, len(letters), first.where, first.cause)
         handled.add([Routed(Topic.DEAD_LETTERS, letter) for letter in letters])
-        handled.cache_hits = self._cache_hits() - hits_before
+        handled.cache_hits = cache_hits_of(self._stage) - hits_before
         handled.seconds = time.perf_counter() - began
         return handled
 
@@ -142,9 +142,6 @@ class BatchHandler:
                 f"{failures[-1].cause}\nThis batch stays on its topic. If the records really are bad, set "
                 "max_consecutive_failures to 0 until they have become dead letters."
             )
-
-    def _cache_hits(self) -> int:
-        return getattr(self._stage, "cache_hits", 0)
 
 
 def _encoded(output: Routed) -> Outgoing:

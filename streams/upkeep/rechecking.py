@@ -183,7 +183,7 @@ class Rechecking:
 
     @cached_property
     def _verify(self) -> Verify:
-        return Verify(TEXT, self._resources.new_verifier())
+        return Verify(TEXT, self._resources.new_verifier(), self._resources.settings.repeat_cache)
 
 
 def _place(verdict: Verdict) -> tuple[datetime, str]:
