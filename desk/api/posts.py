@@ -57,7 +57,7 @@ async def preview_posts(
 async def add_posts(
     desk: Desk, who: Reviewer, request: Request, response: Response, asked: Annotated[Posting, Query()]
 ) -> Import:
-    """Takes whatever `claimstream watch` reads from a file of text or a workbook, and answers at once."""
+    """Takes whatever `claimstream watch` reads from text or a workbook, and Word and PDF. Answers at once."""
     async with new_upload(desk) as upload:
         found = await _read(desk, request, upload, asked)
         if not found.post_count:

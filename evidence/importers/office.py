@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from itertools import chain, islice
+from typing import Literal
 
 from ...files.sheets import Sheet, read_sheets
 from ...files.source import Chunks
@@ -30,18 +31,27 @@ def is_office_file(start: bytes) -> bool:
 
 def office_findings(chunks: Chunks, document: Document) -> Iterator[tuple[str, Located]]:
     """The findings of each sheet, with its name, or of the whole of a document."""
-    content = _whole(chunks)
-    if content.lstrip().startswith(_PDF):
+    content = whole(chunks)
+    kind = kind_of(content, document.origin.file_name)
+    if kind == "PDF":
         yield "", ((None, each) for each in pdf_evidence(content, document))
-    elif _is_word(content):
+    elif kind == "Word":
         yield "", ((None, each) for each in word_evidence(content, document))
-    elif document.origin.file_name.lower().endswith((".doc", ".docx", ".odt", ".rtf", ".pptx", ".ppt")):
-        raise BadRecordError("it cannot be read as it is. Save it as .docx or PDF, with no password")
     else:
         yield from _sheets(content, document)
 
 
-def _whole(chunks: Chunks) -> bytes:
+def kind_of(content: bytes, file_name: str) -> Literal["PDF", "Word", "workbook"]:
+    if content.lstrip().startswith(_PDF):
+        return "PDF"
+    if _is_word(content):
+        return "Word"
+    if file_name.lower().endswith((".doc", ".docx", ".odt", ".rtf", ".pptx", ".ppt")):
+        raise BadRecordError("it cannot be read as it is. Save it as .docx or PDF, with no password")
+    return "workbook"
+
+
+def whole(chunks: Chunks) -> bytes:
     file = BytesIO()
     for chunk in filter(None, chunks):
         if file.tell() + file.write(chunk) > MAX_BYTES:

@@ -24,6 +24,16 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of every oddit
 
 
 def pdf_evidence(content: bytes, document: Document) -> Found:
+    title, parts, scanned = read_pdf(content)
+    cited = [part._replace(location=document.at(f"page {number}")) for number, part in enumerate(parts, 1)]
+    yield from evidence_in(replace(document, title=title), cited)
+    if scanned:
+        shown = ", ".join(map(str, scanned[:10])) + ", …" * (len(scanned) > 10)
+        yield Caveat(f"found no text on page {shown}, which may be a scan. {_OCR}")
+
+
+def read_pdf(content: bytes) -> tuple[str, list[Part], list[int]]:
+    """Its title, its pages, and the numbers of those that have only pictures."""
     pages = _without_running_lines(_pages(content))
     blank = [number for number, page in enumerate(pages, 1) if not (page.lines or page.tables)]
     if len(blank) == len(pages):
@@ -31,14 +41,8 @@ def pdf_evidence(content: bytes, document: Document) -> Found:
     title = _take_title(pages)
     read = [paragraphs_and_tables(page) for page in pages]
     texts = _with_whole_words(_with_whole_sentences([text for text, _ in read]))
-    parts = [
-        Part(text, tables, document.at(f"page {number}"))
-        for number, (text, (_, tables)) in enumerate(zip(texts, read, strict=True), 1)
-    ]
-    yield from evidence_in(replace(document, title=title), parts)
-    if scanned := [str(number) for number in blank if pages[number - 1].has_images]:
-        shown = ", ".join(scanned[:10]) + ", …" * (len(scanned) > 10)
-        yield Caveat(f"found no text on page {shown}, which may be a scan. {_OCR}")
+    parts = [Part(text, tables) for text, (_, tables) in zip(texts, read, strict=True)]
+    return title, parts, [number for number in blank if pages[number - 1].has_images]
 
 
 def _pages(content: bytes) -> list[Page]:

@@ -15,6 +15,7 @@ from ...schemas import BadRecordError, DeadLetter, Post, SetupError
 from ...schemas.posts import MAX_POST_CHARS
 from ...streams.resources import Resources
 from .cascade import Cascade
+from .documents import convert_to_text
 from .records import MAX_PROBLEMS, Import, ImportProblem
 from .uploads import Upload
 
@@ -22,9 +23,13 @@ TIP = "tip"
 
 
 def preview(upload: Upload, *, is_tip: bool) -> Inspection:
-    """Loads no model, and stores nothing. Raises BadRecordError if the file cannot be read at all."""
+    """Loads no model, and stores nothing. Raises BadRecordError if the file cannot be read at all.
+
+    A Word or PDF file is left as its text, so that it is converted only once.
+    """
     name = upload.instructions.name
     try:
+        converted = convert_to_text(upload.path)
         if is_tip:
             return Inspection(name=name, format="a reader's tip", post_count=1, posts=[_tip(upload)])
         found = inspect_input(upload.path, _defaults(upload))
@@ -32,6 +37,10 @@ def preview(upload: Upload, *, is_tip: bool) -> Inspection:
         raise BadRecordError(upload.without_folder(str(error))) from None
     shown = upload.without_folder
     rejected = [Rejection(where=shown(each.where), cause=shown(each.cause)) for each in found.rejected]
+    if converted:
+        found.format = f"{converted.format}, {found.format}"
+        if converted.scanned_pages:
+            found.skipped["pages with no text, which may be scans"] = len(converted.scanned_pages)
     return found.model_copy(update={"name": name, "rejected": rejected})
 
 
