@@ -97,3 +97,12 @@ def rule_of(context: typer.Context) -> "Rule":
     given = {name: context.params[name] for name in Rule.model_fields}
     lists = {name: list(value) or None for name, value in given.items() if isinstance(value, tuple | list)}
     return from_flags(Rule, **given | lists)
+
+
+def language_codes(given: list[str] | None) -> list[str]:
+    from ..schemas.alerts import language_code
+
+    try:
+        return [language_code(each) for each in given or ()]
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--language") from None

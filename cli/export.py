@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from .alert_options import AlreadyChecked, Languages
+from .alert_options import AlreadyChecked, Languages, language_codes
 from .options import Home, moment
 from .terminal import counted, note
 
@@ -74,7 +74,6 @@ def export(
     home: Home = None,
 ) -> None:
     """Write the stored verdicts as CSV, JSON lines or ClaimReview."""
-    from ..schemas.alerts import language_code
     from ..services.export import exported, is_publishable
     from ..store.search import Search
     from ..streams.resources import Resources
@@ -85,15 +84,11 @@ def export(
         file_format = Format.JSONL if is_json else Format.CSV
     reviewed_only = file_format is Format.CLAIMREVIEW and not include_automatic
     earliest = moment(since, "--since")
-    try:
-        codes = [language_code(each) for each in languages or ()]
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--language") from None
     search = Search(
         labels=[each.value for each in labels or ()],
         stances=[each.value for each in stances or ()],
         already_checked=already_checked,
-        languages=codes,
+        languages=language_codes(languages),
     )
     tally: Counter[str] = Counter()
 

@@ -1,10 +1,12 @@
 """`claimstream narratives`."""
 
+from collections.abc import Sequence
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from .alert_options import Languages, language_codes
 from .export import Labels
 from .options import Home, Json, moment
 from .terminal import console, counted, note, print_json, safe
@@ -29,6 +31,7 @@ def narratives(
         str | None,
         typer.Option(metavar="DATE", help="Rank by the posts from then on. For the rising: an hour ago."),
     ] = None,
+    languages: Languages = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="Rows in each list.")] = 20,
     as_json: Json = False,
     home: Home = None,
@@ -37,44 +40,46 @@ def narratives(
     from ..store.narratives import Narratives
     from ..streams.resources import Resources
     from ..streams.settings import load_settings
+    from ..text.languages.display import name_of
 
     earliest = moment(since, "--since")
     wanted: list[Label] = [label.value for label in labels or ()]
-    lists = {}
-    in_period: dict[str, int] = {}
+    codes = language_codes(languages)
+    orders: list[Literal["top", "rising"]] = ["rising"] if rising or (rising is None and not as_json) else []
+    if not rising:
+        orders.append("top")
     with Resources(load_settings(home=home)) as resources:
         stored = Narratives(resources.repository)
-        if rising or (rising is None and not as_json):
-            lists["Rising"] = stored.rising(since=earliest, labels=wanted, limit=limit)
-        if not rising and earliest:
-            ranked = stored.most_seen(resources.store, since=earliest, labels=wanted, limit=limit)
-            lists["Top"] = [row for row, _ in ranked]
-            in_period = {row.id: posts for row, posts in ranked}
-        elif not rising:
-            lists["Top"] = stored.top(labels=wanted, limit=limit)
+        lists = {
+            order.capitalize(): stored.ranked(
+                resources.store, order, since=earliest, labels=wanted, languages=codes, limit=limit
+            )
+            for order in orders
+        }
         total = stored.count()
+    scope = ["in " + " or ".join(map(name_of, codes))] * bool(codes) + ["in this period"] * bool(earliest)
     for title, rows in lists.items():
         if as_json:
-            for row in rows:
+            for row, _ in rows:
                 print_json(row.model_dump(mode="json"))
         elif rows:
-            _show(console(), title, rows, in_period)
+            _show(console(), title, rows, " ".join(scope))
     if not total:
         note("There are no narratives yet. They come from: claimstream watch INPUT")
     elif not any(lists.values()):
         note(f"Of {counted(total, 'narrative')}, none {'is rising' if rising else 'matches'}.")
 
 
-def _show(out: "Console", title: str, rows: "list[Narrative]", in_period: dict[str, int]) -> None:
+def _show(out: "Console", title: str, rows: "Sequence[tuple[Narrative, int | None]]", scope: str) -> None:
     from rich.text import Text
 
     from .display import COLOURS
 
     out.print(title, style="bold underline")
-    for row in rows:
+    for row, posts in rows:
         out.print(Text.assemble((row.verdict.upper(), f"bold {COLOURS[row.verdict]}"), "  ", safe(row.text)))
-        if row.id in in_period:
-            out.print(f"  {counted(in_period[row.id], 'post')} in this period", style="dim")
+        if posts is not None:
+            out.print(f"  {counted(posts, 'post')} {scope}", style="dim")
         out.print(indent(_figures(row), "  "), style="dim", end="\n\n")
 
 

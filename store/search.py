@@ -61,6 +61,7 @@ class Search:
     languages: Sequence[str] = ()
     assignee: str | None = None  # who has taken the claim, or was given it
     awaits_sign_off: bool | None = None
+    narrative_ids: Sequence[str] = ()  # any of several, in place of `narrative_id`
 
     @property
     def words(self) -> list[Wanted] | None:
@@ -76,6 +77,7 @@ class Search:
             "triage": self.triage,
             "stance": self.stances,
             "lang": self.languages,
+            "narrative_id": self.narrative_ids,
         }
         return {
             **{name: [value] for name in _ONE_VALUED if (value := getattr(self, name)) is not None},

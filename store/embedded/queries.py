@@ -163,9 +163,8 @@ def _grouped(
 
 
 def _full_text(word: Wanted) -> str:
-    by_stems = " AND ".join(f'"{word_digest(stem)}"' for stem in word.stems)
-    by_letters = " AND ".join(f'"{gram_digests(phrase)}"' for phrase in word.phrases)
-    return f"({' OR '.join(filter(None, (by_stems, by_letters)))})"
+    ways = ([*map(word_digest, stems), *map(gram_digests, phrases)] for stems, phrases in word)
+    return "(" + " OR ".join(" AND ".join(f'"{each}"' for each in way) for way in ways) + ")"
 
 
 def _is_broad(search: Search) -> bool:

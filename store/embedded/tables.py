@@ -19,7 +19,7 @@ from ..backends.sqlite import Layout, copy_table, select_in
 from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
 from ..times import HOUR
-from ..words import indexed, searched_text
+from ..words import indexed, searched
 
 TALLIED = (
     *("verdict", "method", "source", "reviewed", "triage"),
@@ -120,7 +120,7 @@ def write(connection: sqlite3.Connection, verdicts: Sequence[Verdict], held: Map
             )
         )
         records.append((n, new.model_dump_json(exclude_none=True)))
-        if new.id not in rows or searched_text(held[n]) != searched_text(new):
+        if new.id not in rows or searched(held[n]) != searched(new):
             stems, grams = indexed(new)
             words.append((n, " ".join([*map(word_digest, stems), gram_digests(grams)])))
     replaced = [(rows[new.id],) for new in verdicts if new.id in rows]

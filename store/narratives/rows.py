@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from ...schemas import Label
 from ...schemas.base import now
@@ -20,6 +20,7 @@ NARRATIVES = RecordKind(
 )
 _FEWEST_TO_RISE = 2
 _RANKED_AT_ONCE = 128
+_MOST_RISING = 1_000  # that are looked through for those of a language
 
 
 class Ranked(NamedTuple):
@@ -53,14 +54,16 @@ class Narratives:
         self,
         store: Store,
         *,
-        since: datetime,
+        since: datetime | None,
         until: datetime | None = None,
         labels: Sequence[Label] = (),
+        languages: Sequence[str] = (),
         limit: int = 20,
         offset: int = 0,
     ) -> list[Ranked]:
-        """Those with most posts in this period, of the 10,000 with most sentences in it."""
-        end, period = page_end(limit, offset), Search(clock="posted", since=since, until=until)
+        """Those with most posts in this period and these languages, of the 10,000 with most sentences."""
+        end = page_end(limit, offset)
+        period = Search(clock="posted", since=since, until=until, languages=languages)
         sentences = store.counts(period, ["narrative_id"], MAX_DEPTH)["narrative_id"]
         ids, ranked = list(sentences), list[Ranked]()
         for start in range(0, len(ids), _RANKED_AT_ONCE):
@@ -85,6 +88,30 @@ class Narratives:
         }
         query = Query(_with(labels), at_least)
         return self._rows.find(query, by="rise", descending=True, limit=page_end(limit, offset))[offset:]
+
+    def ranked(
+        self,
+        store: Store,
+        order: Literal["top", "rising"],
+        *,
+        since: datetime | None = None,
+        labels: Sequence[Label] = (),
+        languages: Sequence[str] = (),
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Sequence[tuple[Narrative, int | None]]:
+        """Each with the posts that it was ranked by, if those are not all of its posts."""
+        if order == "top" and (since or languages):
+            return self.most_seen(
+                store, since=since, labels=labels, languages=languages, limit=limit, offset=offset
+            )
+        if not languages:
+            find = self.top if order == "top" else self.rising
+            return [(each, None) for each in find(since=since, labels=labels, limit=limit, offset=offset)]
+        rows = self.rising(since=since, labels=labels, limit=_MOST_RISING)
+        recent = Search(clock="posted", since=since or now() - HOUR, languages=languages)
+        seen = store.counts(recent, ["narrative_id"], MAX_DEPTH)["narrative_id"] if rows else {}
+        return [(each, None) for each in rows if each.id in seen][offset : page_end(limit, offset)]
 
 
 def _with(labels: Sequence[Label]) -> dict[str, Sequence[str]]:

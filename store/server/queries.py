@@ -7,7 +7,7 @@ from typing import Any
 from ..backends.server.dialects import Json
 from ..search import Facts, Search, Spread
 from ..times import microseconds, moment_at
-from ..words import Wanted
+from ..words import Wanted, Way
 
 _SPOKEN = [{name: {"missing": 0}} for name in ("turn", "offset", "position")]
 ORDERS: dict[str, list[Json]] = {
@@ -80,6 +80,8 @@ def as_spread(bucket: Json) -> Spread:
 
 
 def _having(word: Wanted) -> Json:
-    by_stems = [{"term": {"facts.words": stem}} for stem in word.stems]
-    by_letters = [{"match_phrase": {"facts.grams": " ".join(phrase)}} for phrase in word.phrases]
-    return {"bool": {"should": [{"bool": {"filter": way}} for way in (by_stems, by_letters) if way]}}
+    def clauses(way: Way) -> list[Json]:
+        by_stems: list[Json] = [{"term": {"facts.words": stem}} for stem in way.stems]
+        return by_stems + [{"match_phrase": {"facts.grams": " ".join(phrase)}} for phrase in way.phrases]
+
+    return {"bool": {"should": [{"bool": {"filter": clauses(way)}} for way in word]}}

@@ -292,3 +292,34 @@ def test_narratives_are_ranked_by_a_periods_posts_in_pages(back_end):
     assert page(labels=["supported"]) == []
     assert [(row.id, row.count) for row in narratives.top(limit=2)] == [("old", 10), ("hot", 4)]
     assert len(narratives.top(limit=100, offset=100)) == 53
+
+
+IN_LANGUAGES = {
+    "es": "Las elecciones y la vacunación costaron 1.500 millones",
+    "pt": "As eleições não mudaram",
+    "fr": "Il s'agit d’élection truquée, dit l'État, et de chevaux",
+    "de": "Die Impfung in der Straße von Müller kostet 2,5 Euro",
+    "ar": "أعلنت الحكومةُ أن اللِّقـــاح لوّث الدم عند ١٬٢٠٠ شخص بنسبة ٣٫٥ في حق إيران",
+    "hi": "कोरोना के टीके से ज़्यादा लड़कियों की मौत हुई",
+    "en": "The die was cast",
+}
+FOUND_IN = {
+    "es": ("vacunacion", "ELECCIÓN", "el millón", "1500", "1.500", "costar"),
+    "pt": ("eleicoes", "mudar"),
+    "fr": ("l'élection truquée", "truquees", "l’etat", "d'État", "le cheval"),
+    "de": ("Impfungen", "das strasse", "STRAẞE", "Mueller", "muller", "2,5"),
+    "ar": (
+        *("لقاح", "اللقاحات", "لِقَاح", "للقاح", "والحكومة", "حكومه", "ايران", "اعلنت", "دم", "الحق"),
+        *("1200", "١٢٠٠", "3.5", "لقاح من ايران"),
+    ),
+    "hi": ("टीका", "लड़की", "लडकियों", "ज्यादा", "कोरोना का टीका", "\u095b्यादा"),
+    None: ("هذا", "und", "#das impfung", "cast impfung", "das cast", "टोका", "ال" * 30),
+}
+
+
+def test_a_claim_is_found_by_the_forms_that_words_take_in_its_language(back_end):
+    store = back_end.store()
+    store.put_verdicts([verdict(lang, text=text) for lang, text in IN_LANGUAGES.items()])
+    store.put_verdicts([verdict(lang, text=text, lang=lang, second=1) for lang, text in IN_LANGUAGES.items()])
+    found = {text: ids(store.search(Search(text))) for texts in FOUND_IN.values() for text in texts}
+    assert found == {text: [lang] if lang else [] for lang, texts in FOUND_IN.items() for text in texts}
