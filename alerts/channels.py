@@ -82,12 +82,16 @@ def _notify(subscriber: Subscriber, message: Message, seconds: float) -> Failure
         return Failure("this version of Apprise cannot read the target")
     # The text is already inert. Escaping it for a service that reads only Markdown would break our own link.
     is_markdown = plugin.notify_format == apprise.NotifyFormat.MARKDOWN
+    body = replace(message, is_markdown=is_markdown).text(plugin.body_maxlen)
+    body_format = apprise.NotifyFormat.MARKDOWN if is_markdown else apprise.NotifyFormat.TEXT
+    if subscriber.service.startswith("mailto") and message.is_multilingual:
+        body, body_format = message.html(plugin.body_maxlen // 2), apprise.NotifyFormat.HTML
     # The plug-in is called directly, since `Apprise.notify` would move the work to a shared pool.
     is_sent = plugin.notify(
         title=message.title(),
-        body=replace(message, is_markdown=is_markdown).text(plugin.body_maxlen),
+        body=body,
         notify_type=apprise.NotifyType.WARNING if message.is_warning else apprise.NotifyType.INFO,
-        body_format=apprise.NotifyFormat.MARKDOWN if is_markdown else apprise.NotifyFormat.TEXT,
+        body_format=body_format,
     )
     return None if is_sent else Failure("it could not be reached, or refused the message")
 

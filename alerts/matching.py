@@ -1,8 +1,6 @@
 """Whether a verdict meets a rule."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +8,8 @@ from numpy.typing import NDArray
 from ..schemas import Label, Verdict
 from ..schemas.alerts import Rule
 from ..store.search import Search, stance_of
-from ..text.folding import LETTERS, UNSPACED, folded
+from ..text.folding import folded
+from .keywords import has_keyword
 from .records import Dependencies
 
 TOPIC_THRESHOLD = 0.35  # the best F1 in benchmarks/topics/threshold.py
@@ -78,20 +77,9 @@ def _has_stance(rule: Rule, verdict: Verdict) -> bool:
 
 
 def _has_keyword(keywords: tuple[str, ...], verdict: Verdict) -> bool:
-    return any(_pattern(keywords).search(folded(text)) for text in (verdict.text, verdict.resolved) if text)
+    return any(has_keyword(keywords, text, verdict.lang) for text in (verdict.text, verdict.resolved) if text)
 
 
 def _is_among(wanted: Sequence[str], *names: str | None) -> bool:
     found = {folded(name).lstrip("@") for name in names if name} if wanted else set()
     return not wanted or any(folded(each).lstrip("@") in found for each in wanted)
-
-
-@lru_cache(maxsize=512)
-def _pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
-    def one(keyword: str) -> str:
-        words = re.escape(folded(keyword.rstrip("*")))
-        if re.search(f"[{UNSPACED}]", keyword):
-            return words
-        return f"(?<![{LETTERS}]){words}" + ("" if keyword.endswith("*") else f"(?![{LETTERS}])")
-
-    return re.compile("|".join(map(one, keywords)))
