@@ -8,6 +8,9 @@ from rich.text import Text
 from ..evidence.sites import link_host
 from ..schemas import Evidence, Label, Receipt, Verdict
 from ..schemas.posts import PART_NAMES
+from ..text.bidi import RIGHT_TO_LEFT
+from ..text.languages import ENGLISH
+from ..text.languages.display import is_multilingual, name_of
 from .terminal import safe
 
 COLOURS: dict[Label, str] = {
@@ -26,6 +29,8 @@ def show_verdict(console: Console, verdict: Verdict, *, in_full: bool = False) -
     block = _Block(console, Text("▌ ", COLOURS[label]))
     block.add(Text.assemble((label.upper(), f"bold {COLOURS[label]}"), "  ", _heading(verdict)))
     block.add(Text(safe(verdict.text), "bold"))
+    if names_languages := is_multilingual(verdict):
+        block.field("Language", Text(safe(name_of(verdict.lang))))
     if verdict.resolved:
         block.field("Read as", Text(safe(verdict.resolved)))
     if verdict.review:
@@ -42,7 +47,7 @@ def show_verdict(console: Console, verdict: Verdict, *, in_full: bool = False) -
     deciding = _deciding(verdict)
     for position, evidence in enumerate(verdict.evidence if in_full else verdict.evidence[: deciding or 1]):
         name = "Evidence" if position < deciding else "Related" if position else "Closest"
-        _add_evidence(block, name, evidence, in_full=in_full)
+        _add_evidence(block, name, evidence, in_full=in_full, names_language=names_languages)
     if verdict.url:
         block.field("Post", Text(safe(verdict.url), "dim"), wrap=False)
     block.print()
@@ -60,7 +65,8 @@ def _deciding(verdict: Verdict) -> int:
 def show_evidence(console: Console, evidence: Evidence, heading: str) -> None:
     block = _Block(console, Text("▌ ", "dim"))
     block.add(Text.assemble((safe(evidence.id), "bold"), "  ", (safe(heading), "dim")))
-    _add_evidence(block, "Checked" if evidence.is_fact_check else "Text", evidence, in_full=True)
+    name = "Checked" if evidence.is_fact_check else "Text"
+    _add_evidence(block, name, evidence, in_full=True, names_language=evidence.lang != ENGLISH)
     block.print()
 
 
@@ -99,16 +105,25 @@ def _clock(seconds: float) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute:02}:{second:02}"
 
 
-def _add_evidence(block: "_Block", name: str, evidence: Evidence, *, in_full: bool) -> None:
+def _add_evidence(
+    block: "_Block", name: str, evidence: Evidence, *, in_full: bool, names_language: bool
+) -> None:
     text = safe(evidence.text)
     if not in_full and len(text) > _EXCERPT_CHARS:
         text = text[:_EXCERPT_CHARS].rsplit(" ", 1)[0] + " …"
     quoted = Text("“" + text.strip('"“”') + "”", "italic")
+    language = f"in {safe(name_of(evidence.lang))}" if names_language and evidence.lang else ""
+    lead = Text(language and f"Text {language}:")
     if evidence.is_fact_check:
         # The rating comes first: the quoted claim is often the falsehood itself.
         claimant = f", said by {safe(evidence.claimant)}" if evidence.claimant else ""
-        quoted = Text.assemble("Rated ", (safe(evidence.rating), "bold"), claimant, ": ", quoted)
-    block.field(name, quoted)
+        rating = (safe(evidence.rating), "bold")
+        lead = Text.assemble("Rated ", rating, claimant, language and f", {language}", ":")
+    if lead and RIGHT_TO_LEFT.search(text):  # terminals have no isolates, so it gets a line to itself
+        block.field(name, lead)
+        block.field("", quoted)
+    else:
+        block.field(name, Text(" ").join(filter(None, (lead, quoted))))
     if in_full and evidence.summary:
         block.field("", Text(safe(evidence.summary)))
     # A publisher's name is whatever it calls itself, so the link's host stands first.

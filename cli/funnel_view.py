@@ -11,7 +11,7 @@ from .display import COLOURS
 from .terminal import counted, safe
 
 _BAR_WIDTH = 24
-_SET_ASIDE = {"not-english": "not in English", "deleted": "deleted", "empty": "without text"}
+_SET_ASIDE = {"not-english": "in other languages", "deleted": "deleted", "empty": "without text"}
 
 
 def show_funnel(console: Console, funnel: Funnel, skipped: Counter[str], seconds: float) -> None:

@@ -24,6 +24,7 @@ PAGE = Path(__file__).parent / "page"
 ROUTERS = (
     "status",
     "backlog",
+    "languages",
     "claims",
     "rulings",
     "looking_further",

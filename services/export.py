@@ -23,7 +23,7 @@ _CSV_COLUMNS = (
     *("evidence_date", "evidence_url", "source", "narrative_id"),
     *("rating", "cited_urls", "review_about", "awaits_sign_off", "signed_off_by"),
     *("checkworthiness", "resolved", "context", "recording", "stance", "already_checked", "lang", "part"),
-    "evidence_location",
+    *("evidence_location", "evidence_lang"),
 )
 
 
@@ -110,6 +110,7 @@ def _claim_review(verdict: Verdict, publisher: str | None) -> dict[str, Any]:
         "ClaimReview",
         identifier=verdict.id,
         claimReviewed=verdict.resolved or verdict.text,
+        inLanguage=verdict.lang,
         datePublished=(review.reviewed_at if review else verdict.decided_at).date().isoformat(),
         author=_node("Organization", name=publisher) if publisher else author,
         reviewRating=_node("Rating", alternateName=rating, ratingExplanation=explanation),

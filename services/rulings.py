@@ -18,6 +18,7 @@ from ..text.normalise import normalise
 from ..verification.finding import Finding
 from ..verification.leads import LeadFinder
 from ..verification.methods.few_shot.examples import EXAMPLES, Examples
+from ..text.languages import ENGLISH, language_of
 from ..verification.methods.rulings import (
     REVIEW,
     REWORDED,
@@ -174,7 +175,9 @@ def _subject(
     resources: Resources, verdict_id: str | None, text: str | None, revision: int | None
 ) -> tuple[Verdict | None, Claim]:
     if verdict_id is None:
-        return None, Claim(id="", post_id="", post_key="", text=_checked("claim", text))
+        words = _checked("claim", text)
+        lang = language_of(words, None, resources.settings.language_codes) or ENGLISH
+        return None, Claim(id="", post_id="", post_key="", text=words, lang=lang)
     named = _stored(resources, verdict_id)
     if revision is not None and named.revision != revision:
         change = f"{named.review.reviewer} ruled it" if named.review else "it has become"

@@ -32,6 +32,7 @@ class Said(BaseModel):
 
     id: str
     text: str
+    lang: str
     speaker: str | None
     offset: float | None
     verdict: Label
@@ -41,6 +42,7 @@ class Said(BaseModel):
 class Source(BaseModel):
     title: str
     text: str = Field(description="For a fact-check, the claim that it checked")
+    lang: str | None
     url: str | None
     publisher: str | None
     rating: str | None
@@ -60,6 +62,7 @@ class ReportedClaim(Said):
 class Words(BaseModel):
     text: str
     claim: str | None = Field(None, description="The id of the claim that these words make")
+    lang: str | None = Field(None, description="That claim's")
     verdict: Label | None = None
     reviewed: bool = False
 
@@ -74,8 +77,9 @@ class Report(BaseModel):
     recording: str
     date: datetime | None
     counts: dict[str, dict[Label, int]] = Field(
-        description="Each speaker's claims by verdict, whatever the filters. An unknown speaker is ''"
+        description="Each speaker's claims by verdict; only `lang` filters them. An unknown speaker is ''"
     )
+    languages: dict[str, int] = Field(description="The claims in each language, whatever the filters")
     top: list[ReportedClaim] = Field(description="Most worth checking first; none is in `already_checked`")
     already_checked: list[ReportedClaim]
     transcript: list[Passage]
@@ -86,12 +90,17 @@ class Report(BaseModel):
 class Selection:
     speaker: str | None = None  # "" is whoever is not named
     labels: Sequence[Label] = ()
+    languages: Sequence[str] = ()
 
     def has_speaker(self, speaker: str | None) -> bool:
         return self.speaker is None or self.speaker == (speaker or "")
 
     def has(self, claim: Verdict) -> bool:
-        return self.has_speaker(claim.speaker) and (not self.labels or claim.verdict in self.labels)
+        has_label = not self.labels or claim.verdict in self.labels
+        return self.has_speaker(claim.speaker) and has_label and self.has_language(claim)
+
+    def has_language(self, claim: Verdict) -> bool:
+        return not self.languages or claim.lang in self.languages
 
 
 class Merged(NamedTuple):
@@ -127,7 +136,7 @@ class Speech:
 
     def report(self, selection: Selection) -> Report:
         counts: dict[str, Counter[Label]] = {turn.speaker or "": Counter() for turn in self.turns}
-        for claim in self.claims:
+        for claim in filter(selection.has_language, self.claims):
             counts.setdefault(claim.speaker or "", Counter())[claim.verdict] += 1
         stored = {turn.post_key for turn in self.turns}
         dates = [*(turn.posted_at for turn in self.turns), *(claim.posted_at for claim in self.claims)]
@@ -135,6 +144,7 @@ class Speech:
             recording=self.recording,
             date=next(filter(None, dates), None),
             counts={name: dict(of) for name, of in sorted(counts.items(), key=lambda pair: -pair[1].total())},
+            languages=dict(Counter(claim.lang for claim in self.claims).most_common()),
             top=[_reported(each) for each in self.ranked(selection, "top")],
             already_checked=[_reported(each) for each in self.ranked(selection, "checked")],
             transcript=[each for each in self._passages(selection) if selection.has_speaker(each.speaker)],
@@ -203,7 +213,10 @@ def _words(turn: Turn, claims: dict[tuple[str, str], Verdict]) -> list[Words]:
 
 
 def _marked(claim: Verdict) -> Words:
-    return Words(text=claim.text, claim=claim.id, verdict=claim.verdict, reviewed=claim.review is not None)
+    is_reviewed = claim.review is not None
+    return Words(
+        text=claim.text, claim=claim.id, lang=claim.lang, verdict=claim.verdict, reviewed=is_reviewed
+    )
 
 
 _sentences = lru_cache(maxsize=MAX_TURNS)(split_sentences)  # an open report is asked for every few seconds

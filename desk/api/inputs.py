@@ -1,5 +1,6 @@
 """What requests may say."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -30,6 +31,9 @@ def _believable(moment: datetime) -> datetime:
 
 Moment = Annotated[datetime, AfterValidator(_believable)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+# "pt-BR" is Portuguese: a sentence's language has no region.
+_Language = Annotated[str, Field(max_length=8), AfterValidator(lambda tag: re.split("[-_]", tag.lower())[0])]
+Languages = Annotated[list[_Language], Field(max_length=20)]
 Password = Annotated[str, Field(max_length=1_000)]
 
 
@@ -43,7 +47,7 @@ class Filters(Input):
     state: State = Field("any", description="`open`: neither reviewed nor dismissed")
     stance: list[Stance] = Field([], max_length=3)
     already_checked: bool | None = None
-    lang: list[Annotated[str, StringConstraints(to_lower=True, max_length=8)]] = Field([], max_length=20)
+    lang: Languages = Field([], description="The sentence's language, by ISO 639-1")
     assignee: Name | None = Field(None, description="Who has taken it, or was assigned it")
     method: Name | None = None
     source: ShortText | None = None

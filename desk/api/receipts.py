@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from ...schemas import Receipt
 from ...schemas.posts import MAX_FIELD_CHARS
+from ...text.languages.display import name_of
 from ..feed import Listed
 from ..state import Desk
 
@@ -19,7 +20,7 @@ _REASONS = {
     "judged": "It passed every filter and got a verdict.",
     "deleted": "The post was deleted, and its claims with it.",
     "empty": "The post has no text.",
-    "not-english": "The post is not in English, the only language that is checked.",
+    "not-english": "It is not in a language that was being checked. The setting languages now names {}.",
     "too-short": "It is too short to state anything.",
     "too-many-figures": "It is a run of figures, not a sentence.",
     "chatter": "It reads as plain chatter. A lower gate_threshold lets more through.",
@@ -66,6 +67,8 @@ def get_receipts(
     for receipt in receipts:
         verdict = verdicts.get(receipt.id)
         explanation = _REASONS.get(receipt.reason, receipt.reason) if verdict or receipt.is_dropped else _GONE
+        if receipt.reason == "not-english":
+            explanation = explanation.format(", ".join(map(name_of, desk.settings.language_codes)))
         claim = Listed.of(verdict) if verdict else None
         sentences.append(Sentence(receipt=receipt, explanation=explanation, claim=claim))
     return Account(

@@ -13,7 +13,7 @@ from ...services.speech_report import Part, Report, Selection, Speech
 from ..errors import DeskError
 from ..roles import Reviewer
 from ..state import Desk, DeskState
-from .inputs import Input
+from .inputs import Input, Languages
 
 router = APIRouter(prefix="/report", tags=["reports"])
 
@@ -24,10 +24,11 @@ class Reporting(Input):
     recording: ShortText = Field(description="As a verdict's `recording` names it")
     speaker: ShortText | None = Field(None, description="Empty for whoever is not named")
     verdict: list[Label] = Field([], max_length=4)
+    lang: Languages = Field([], description="Only the claims in these languages")
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.speaker, self.verdict)
+        return Selection(self.speaker, self.verdict, self.lang)
 
 
 class ReportExporting(Reporting):

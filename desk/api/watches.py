@@ -19,15 +19,28 @@ router = APIRouter(prefix="/watches", tags=["watches"])
 _STATES: dict[str, WatchState] = {"start": "running", "pause": "paused", "stop": "stopped"}
 
 
+Address = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)]
+
+
 class NewWatch(Input):
     name: Name
-    source: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)] = Field(
+    source: Address = Field(
         "bluesky", description="`bluesky`, `mastodon:SERVER`, `mastodon:SERVER#tag`, or a feed's address"
     )
     keywords: list[Name] = Field([], max_length=200)
     accounts: list[Name] = Field([], max_length=200)
     languages: list[Name] = Field([], max_length=20)
     state: Literal["running", "stopped"] = "running"
+
+
+class WatchChanges(Input):
+    """What is left out, or null, stays as it is. An empty list clears one."""
+
+    name: Name | None = None
+    source: Address | None = None
+    keywords: list[Name] | None = Field(None, max_length=200)
+    accounts: list[Name] | None = Field(None, max_length=200)
+    languages: list[Name] | None = Field(None, max_length=20)
 
 
 class Watch(BaseModel):
@@ -80,6 +93,15 @@ def add_watch(desk: Desk, who: Editor, asked: NewWatch) -> Watch:
 @router.get("/{watch_id}")
 def get_watch(desk: Desk, who: Reviewer, watch_id: str) -> Watch:
     return _described(desk.watches.get(watch_id))
+
+
+@router.patch("/{watch_id}")
+def edit_watch(desk: Desk, who: Editor, watch_id: str, asked: WatchChanges) -> Watch:
+    """It goes on from where it had got to. With another source, it starts as a new watch does."""
+    changes = asked.model_dump(exclude_none=True)
+    watch = _described(desk.watches.edit(watch_id, **changes))
+    who.did("watch.edit", watch.id, f"{watch.name}: {', '.join(changes)}")
+    return watch
 
 
 @router.post("/{watch_id}/start")

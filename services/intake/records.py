@@ -74,7 +74,7 @@ class SavedWatch(Record):
     languages: tuple[str, ...] = ()
     state: WatchState = "running"
     starts: int = 1
-    stops: int = 0  # names its cursor, so that after a stop it starts afresh
+    stops: int = 0  # names its cursor, so that after a stop or a change of source it starts afresh
     by: str | None = None
     created_at: Timestamp = Field(default_factory=now)
     activity: Activity = Activity()

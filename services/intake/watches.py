@@ -16,7 +16,7 @@ from ...store.repositories import Repository
 from ...streams.resources import Resources
 from .cascade import Cascade
 from .records import WATCHES, Activity, SavedWatch, WatchState
-from .watch_sources import check_source
+from .watch_sources import check_source, shown
 from .watching import Watching, cursor_path
 
 MAX_WATCHES = 50
@@ -37,6 +37,12 @@ def health_of(watch: SavedWatch) -> Health:
     if now() - (activity.reported_at or watch.created_at) > _UNATTENDED_AFTER:
         return "unattended"
     return "failing" if activity.error else "working" if activity.heard_at else "starting"
+
+
+def _restarted(watch: SavedWatch) -> dict[str, Any]:
+    """The changes that make the desk which runs a watch connect again."""
+    activity = watch.activity.model_copy(update={"reported_at": now(), **_NO_NEWS})
+    return {"starts": watch.starts + 1, "activity": activity}
 
 
 class Watches:
@@ -62,14 +68,34 @@ class Watches:
         self._changed.set()
         return watch
 
+    def edit(self, id_: str, **terms: Any) -> SavedWatch | None:
+        """It keeps its state and counts and, unless the source changes, its place in the source."""
+
+        def changes(watch: SavedWatch) -> dict[str, Any]:
+            changed = {name: value for name, value in edited.items() if value != getattr(watch, name)}
+            if not changed.keys() - {"name"}:
+                return changed
+            return changed | _restarted(watch) | {"stops": watch.stops + ("source" in changed)}
+
+        if not (held := self.get(id_)):
+            return None
+        if terms.get("source") == shown(held.source):  # sent back as it was shown, without its secret
+            del terms["source"]
+        elif "?…" in terms.get("source", ""):
+            raise BadRecordError("The address has a part that is not shown. Give the whole of it.")
+        whole = SavedWatch(**dict(held) | terms)
+        check_source(whole, self._resources.settings)
+        edited = {name: getattr(whole, name) for name in terms}
+        watch = self._change(id_, changes)
+        self._changed.set()
+        return watch
+
     def set_state(self, id_: str, state: WatchState) -> SavedWatch | None:
         """To start one that is running ends its wait after a failure. A stopped one cannot be paused."""
 
         def changes(watch: SavedWatch) -> dict[str, Any]:
             if state == "running":
-                fresh = {"reported_at": now(), "heard_at": None, "error": None}
-                activity = watch.activity.model_copy(update=fresh)
-                return {"state": state, "starts": watch.starts + 1, "activity": activity}
+                return {"state": state} | _restarted(watch)
             return (
                 {}
                 if watch.state == "stopped"

@@ -73,6 +73,7 @@ def _claims(view: View) -> list[Panel]:
         "key": top("Id", "id", 50, by="seen"),
         "seen": latest_time("Seen", "seen_at"),
         **claim,
+        "lang": latest("Language", "lang", view),
         "stance": latest("Stance", "facts.stance", view),
         "title": latest("Evidence", "deciding.title.keyword", view),
         "link": latest("Link", "deciding.url", view),

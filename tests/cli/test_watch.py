@@ -62,7 +62,7 @@ def test_what_a_person_sees(checked):
         "3 posts",
         "Sentences 2",
         "refuted 1",
-        "1 not in English",
+        "1 in other languages",
         "skipped: 1",
         "Dead letters: none",
     ):

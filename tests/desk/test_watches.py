@@ -93,6 +93,9 @@ def test_a_source_that_may_not_be_used_is_refused_with_no_request(desk, tmp_path
     assert "Give a keyword" in refusal("bluesky")
     assert "not a language" in refusal("bluesky", keywords=["a"], languages=["English"])
     assert (asked, desk.get("watches")["watches"]) == ([], [])
+    path = added(desk, "bluesky", keywords=["a"], state="stopped")
+    assert "private address" in desk.client.patch(path, json={"source": url}).json()["error"]
+    assert "Give a keyword" in desk.client.patch(path, json={"keywords": []}).json()["error"]
 
 
 def test_a_redirect_to_a_private_address_is_refused_as_it_is_connected_to(serve, monkeypatch):
@@ -133,3 +136,40 @@ def test_the_mastodon_token_goes_only_to_the_operators_server(serve):
 def test_a_login_in_an_address_is_not_shown():
     assert shown("https://me:pw@feeds.example/@roe.rss?key=1") == "https://feeds.example/@roe.rss?…"
     assert shown("mastodon:me:pw@social.example#news") == "mastodon:social.example#news"
+
+
+def test_an_edited_watch_keeps_its_place_its_counts_and_its_secret(back_end, serve, tmp_path):
+    titles, asked = [fuel(10)], set()
+
+    def rss(request):
+        asked.add(request.path)
+        request.reply(body=feed(*titles))
+
+    with web_service({"/rss": rss, "/other": lambda request: request.reply(body=feed(*titles))}) as url:
+        desk = serve(monitor_with(tmp_path, **OPEN, **back_end.settings()))
+        path = added(desk, f"{url}/rss?key=secret", keywords=["fuel"])
+        source = once(desk, path, "working", posts=1)["source"]
+        wait_until(lambda: list((tmp_path / "cursors").glob("watch-*.json")), "its place to be saved")
+
+        def edit(**changes):
+            return desk.client.patch(path, json=changes)
+
+        assert edit(name="prices").json()["health"] == "working"
+        assert edit(source=source, keywords=["fuel", "bread"]).json()["name"] == "prices"
+        once(desk, path, "working")
+        titles.insert(0, "The government raised the tax on bread by 5 percent in 2021.")
+        once(desk, path, "working", posts=2, filtered_out=0)
+        assert asked == {"/rss?key=secret"}
+
+        refused = [
+            {"source": "-"},
+            {"source": f"{url}/other?…"},
+            {"languages": ["English"]},
+            {"state": "paused"},
+        ]
+        assert [edit(**each).status_code for each in refused] == [422] * 4
+        assert edit(source=f"{url}/other").is_success
+        once(desk, path, "working", posts=4)
+        desk.client.delete(path)
+        assert edit(name="gone").status_code == 404
+        assert actions(desk).count("watch.edit") == 3

@@ -4,6 +4,7 @@ import { get, query } from "./api.js";
 import { chart } from "./chart.js";
 import { isDismissed, isMine, mayRule } from "./claims.js";
 import { dotted, fill, h, hostOf, outsideLink } from "./dom.js";
+import { languageTag, namesLanguages, written } from "./languages.js";
 import { mayLookFurther } from "./look-further.js";
 import { redrawn } from "./redraw.js";
 import { may, me, reviewer } from "./reviewer.js";
@@ -26,7 +27,11 @@ const METHODS = { feedback: "From a ruling on other words", q2fc: "By its quanti
 
 const feedLink = (filter, text) => h("a", { href: `#/feed${query({ ...filter, state: "any" })}` }, text);
 const claimLink = (id, text) => h("a", { href: `#/claims/${encodeURIComponent(id)}` }, text);
-const quote = (text) => h("p.said.why", { dir: "auto" }, text);
+const quote = (text, lang) => h("p.said.why", written({ text, lang }), text);
+
+/** A reviewer's note has a direction of its own, and an explanation is ours. */
+export const reason = (selector, note, explanation) =>
+  note ? h(selector, written({ text: note }), note) : h(selector, explanation);
 
 function how({ id, review, verdict, method, confidence }) {
   if (review)
@@ -52,6 +57,7 @@ export function triageTag({ triage }) {
 
 /** What a reader must know beside the verdict. To assert a claim is the usual case, and has no tag. */
 export const claimTags = (claim) => [
+  namesLanguages(claim) && languageTag(claim.lang),
   claim.review?.awaits_sign_off && h("span.tag.hot", "Awaits sign-off"),
   claim.review?.about !== "post" &&
     claim.stance &&
@@ -109,10 +115,10 @@ function head(claim, actions) {
     `header.card.${claim.verdict}`,
     h(".line", badge(claim.verdict, review), how(claim), claimTags(claim)),
     parent && h(".aside", h("span.meta", "In reply to"), quote(parent)),
-    h("h2.said", { dir: "auto", lang: claim.lang }, highlighted(claim)),
-    resolved && resolved !== text && h(".aside", h("span.meta", "Read as"), quote(resolved)),
+    h("h2.said", written(claim), highlighted(claim)),
+    resolved && resolved !== text && h(".aside", h("span.meta", "Read as"), quote(resolved, claim.lang)),
     origin(claim),
-    h(review?.note ? "p.why.note" : "p.why", { dir: "auto" }, review?.note ?? claim.explanation),
+    reason(review?.note ? "p.why.note" : "p.why", review?.note, claim.explanation),
     review?.sources?.length > 0 &&
       h("div", h("span.meta", "The ruling cites"), h("ul", review.sources.map(citation))),
     actions && buttons(claim, actions),
@@ -162,7 +168,7 @@ function revision(each, index, all) {
         moment(each.decided_at),
       ),
     ),
-    h("p.soft", { dir: "auto" }, review ? review.note : each.explanation),
+    reason("p.soft", review?.note, !review && each.explanation),
   );
 }
 
@@ -186,7 +192,7 @@ function update(card, claim, actions) {
       [narrative, !!review, narrative && isSpreading(narrative)],
       () => narrative?.count > 1 && spread(narrative, review),
     ],
-    [[context], () => context && context !== text && section("In context", quote(context))],
+    [[context], () => context && context !== text && section("In context", quote(context, claim.lang))],
     [[own, me], () => actions && past(claim)],
   ];
   if (!card.children.length) card.append(...parts.map(() => h(".part")));

@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so nothing in a post can become markup.
 
+import { directionOf, withRunsIsolated } from "./bidi.js";
+
 // Marks that would reorder the words around them, and controls.
 const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
@@ -8,6 +10,16 @@ const nodes = (children) =>
     .flat(Infinity)
     .filter((child) => child || child === 0)
     .map((child) => (child instanceof Node ? child : String(child).replace(UNSAFE, "")));
+
+// These hold nothing but somebody else's words, or can hold no element.
+const LEFT_WHOLE = "bdi, mark, option, textarea, [dir], .said, .marked";
+
+/** Right-to-left words in a string of ours cannot reorder the rest of it. */
+function contentOf(element, children) {
+  const content = nodes(children);
+  if (element.matches(LEFT_WHOLE)) return content;
+  return content.flatMap((child) => (child instanceof Node ? child : withRunsIsolated(child)));
+}
 
 /** h("a.row.hot", {href, onclick}, ...children). The attributes may be left out; empty children are. */
 export function h(selector, ...children) {
@@ -21,12 +33,13 @@ export function h(selector, ...children) {
     else if (name === "style") Object.assign(element.style, value);
     else element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...nodes(children));
+  element.append(...contentOf(element, children));
+  if (!element.dir && element.matches("bdi, .said")) element.dir = directionOf(element.textContent);
   return element;
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...nodes(children));
+  element.replaceChildren(...contentOf(element, children));
   return element;
 }
 

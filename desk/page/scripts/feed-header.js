@@ -4,9 +4,10 @@ import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { CHECKED_CHOICES, PERIODS, STANCE_CHOICES, feedFiltersOf } from "./filters.js";
 import { field, input, options } from "./forms.js";
+import { languageName } from "./languages.js";
 import { redrawn } from "./redraw.js";
 import { may, me, reviewer } from "./reviewer.js";
-import { LABELS, capital, languageName, number } from "./words.js";
+import { LABELS, capital, number } from "./words.js";
 
 const TYPING_MS = 250;
 const MOST_WAITING = 9;
@@ -177,7 +178,7 @@ export function feedHeader(notice) {
     return h(
       "button.chip",
       { type: "button", "aria-label": `Remove the filter ${words}`, onclick: () => set(name, "") },
-      words,
+      h("span.words", words),
       h("span", "×"),
     );
   }

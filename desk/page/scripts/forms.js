@@ -14,6 +14,19 @@ export function field(label, control, hint) {
 
 export const input = (name, attributes) => h("input", { name, autocomplete: "off", ...attributes });
 
+/** An Arabic keyboard has a comma of its own. */
+export const commaSeparated = (text) =>
+  text
+    .split(/[,،]/)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+/** What an edit has changed. Sending only that keeps a colleague's edit of the rest. */
+export const differences = (before, after) =>
+  Object.fromEntries(
+    Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])),
+  );
+
 export const password = (name, attributes) =>
   input(name, {
     type: "password",

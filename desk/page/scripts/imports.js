@@ -78,7 +78,7 @@ function card(job) {
   const more = rejected - problems.filter((each) => each.rejected).length;
   return h(
     "li.card.stack.import",
-    h(".line.apart", h("h3", { dir: "auto" }, name), h(`span.toned.${tone}`, words)),
+    h(".line.apart", h("h3", h("bdi", name)), h(`span.toned.${tone}`, words)),
     !isOver(job) &&
       h("progress", { "aria-label": "Progress", max: job.total, value: isMeasured ? job.done : null }),
     error && h("p.problem", error, !isOver(job) && " It goes on by itself when that is over."),

@@ -2,6 +2,7 @@
 
 import { empty, fill, h } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
+import { loadLanguages } from "./languages.js";
 import { redrawn } from "./redraw.js";
 import { ROLES, loadMe, may, showName } from "./reviewer.js";
 import { VIEWS } from "./views.js";
@@ -73,7 +74,7 @@ async function refresh() {
 }
 
 /** A role may change while the page is open. If the desk is down, the view's own request says so. */
-const learnWho = () => loadMe().then(showBar, () => {});
+const learnWho = () => Promise.all([loadMe().then(showBar), loadLanguages()].map((each) => each.catch(() => {})));
 
 async function start() {
   shown = { element: shown.element };

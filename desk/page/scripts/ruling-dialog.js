@@ -4,6 +4,7 @@ import { get, reload, send } from "./api.js";
 import { claimPath, isMine, mayRule } from "./claims.js";
 import { fill, h, hostOf, toast } from "./dom.js";
 import { dialog, field, group, input, option, options } from "./forms.js";
+import { written } from "./languages.js";
 import { may, me, nameField, rememberName, reviewer } from "./reviewer.js";
 import { LABELS, NOT_ASSERTED, capital, counted, highlighted } from "./words.js";
 
@@ -163,7 +164,7 @@ function rule(claim, title, choices) {
   const isAColleagues = claim.triage?.state === "taken" && !isMine(claim);
   return dialog(
     { title, action: choices ? "Correct" : "Confirm", submit, onkeydown },
-    h("p.said.why", { dir: "auto" }, highlighted(claim)),
+    h("p.said.why", written(claim), highlighted(claim)),
     isAColleagues && h("p.notice", h("bdi", claim.triage.reviewer), " has taken this claim."),
     choices,
     nameField(!choices && !reviewer()),

@@ -1,9 +1,10 @@
 // The report of a speech or a debate, for the screen and for paper.
 
 import { get, query, request } from "./api.js";
-import { triageTag } from "./claim-card.js";
+import { reason, triageTag } from "./claim-card.js";
 import { dotted, empty, h, hostOf, outsideLink, table } from "./dom.js";
 import { dialog, group, option } from "./forms.js";
+import { languageName, languageTag, namesLanguages, written } from "./languages.js";
 import { redrawn } from "./redraw.js";
 import { save } from "./views/export.js";
 import { LABELS, STANCES, badge, capital, clock, counted, exactly, percent, total } from "./words.js";
@@ -20,6 +21,12 @@ let lastOpened = {}; // so that coming back from a claim keeps the reader's plac
 
 const when = ({ offset }) => offset != null && clock(offset);
 
+/** A passage's text, and its language if all its claims are in one. */
+function whole(words) {
+  const languages = [...new Set(words.map(({ lang }) => lang).filter(Boolean))];
+  return { text: words.map(({ text }) => text).join(""), lang: languages.length === 1 ? languages[0] : null };
+}
+
 export function speechReport(recording, params) {
   const place = `#/transcripts/${encodeURIComponent(recording)}`;
   const [about, counts, top, checked, transcript] = Array.from({ length: 5 }, () => h("section.stack"));
@@ -28,7 +35,7 @@ export function speechReport(recording, params) {
   let isNew = true;
 
   const filters = () =>
-    new URLSearchParams([...params].filter(([name]) => ["speaker", "verdict"].includes(name)));
+    new URLSearchParams([...params].filter(([name]) => ["speaker", "verdict", "lang"].includes(name)));
 
   function address(changes) {
     const next = filters();
@@ -42,8 +49,19 @@ export function speechReport(recording, params) {
     return h(`a${kind}`, { href: address({ claim: id }), "data-key": key, onclick }, content);
   }
 
-  function drawCounts(bySpeaker) {
-    const [speaker, verdict] = [params.get("speaker"), params.get("verdict")];
+  function languageChips(languages) {
+    const chip = (lang, words) =>
+      h(
+        "a.button.chip",
+        { href: address({ lang }), "aria-current": lang === params.get("lang") && "true", "data-key": words },
+        words,
+      );
+    const each = Object.entries(languages).map(([code, count]) => chip(code, `${languageName(code)} (${count})`));
+    return each.length > 1 && h(".line.chips.on-screen", chip(null, "Every language"), each);
+  }
+
+  function drawCounts(bySpeaker, languages) {
+    const [speaker, verdict, lang] = ["speaker", "verdict", "lang"].map((name) => params.get(name));
     const all = Object.fromEntries(
       LABELS.map((label) => [label, Object.values(bySpeaker).reduce((sum, of) => sum + (of[label] ?? 0), 0)]),
     );
@@ -69,14 +87,15 @@ export function speechReport(recording, params) {
     const speakers = Object.entries(bySpeaker);
     const rows = [[null, all], ...(speakers.some(([name]) => name) ? speakers : [])];
     const heads = LABELS.map((label) => h(`span.toned.${label}`, capital(label)));
-    const chosen = [speaker !== null && (speaker || UNNAMED), verdict].filter(Boolean);
+    const chosen = [speaker !== null && (speaker || UNNAMED), verdict, lang && languageName(lang)];
     return [
+      languageChips(languages),
       h(".card.tally", table(["Speaker", ...heads, "All"], rows.map(row))),
-      chosen.length
+      chosen.some(Boolean)
         ? h(
             "p.notice",
             "Showing only ",
-            h("b", h("bdi", chosen.join(", "))),
+            h("b", chosen.filter(Boolean).join(", ")),
             ". ",
             h("a.on-screen", { href: place }, "Show everything"),
           )
@@ -84,15 +103,17 @@ export function speechReport(recording, params) {
     ];
   }
 
-  const source = ({ title, text, url, publisher, rating }) =>
+  const source = (claim, { title, text, lang, url, publisher, rating }) =>
     h(
       "li",
       dotted(
         publisher,
-        rating && h("b", `Rated “${rating}”`),
+        rating && h("b", { dir: "ltr" }, "Rated “", h("bdi", rating), "”"),
+        lang && lang !== claim.lang && `in ${languageName(lang)}`,
         outsideLink(url, title || text.slice(0, 200)) ?? (title || text.slice(0, 200)),
         hostOf(url),
       ),
+      title && text && lang && lang !== claim.lang && h("p.said.soft", written({ text, lang }), text),
       hostOf(url) && h("p.meta.on-paper", url),
     );
 
@@ -106,7 +127,10 @@ export function speechReport(recording, params) {
         [said.speaker, when(said)].filter(Boolean).join(" at ") || "once more",
         said.verdict !== verdict && ` (${said.verdict})`,
       );
-    const why = review ? review.note : verdict !== "unverified" && claim.explanation;
+    const explanation = !review && verdict !== "unverified" && claim.explanation;
+    const { lang, sources } = claim;
+    const worded = written({ text: statement, lang });
+    const aside = (lead, said) => h("p.meta", `${lead}: “`, h("bdi", written({ text: said, lang }), said), "”");
     return h(
       "li",
       h(
@@ -117,20 +141,21 @@ export function speechReport(recording, params) {
           when(claim),
           checkworthiness != null && `check-worthiness ${percent(checkworthiness)}`,
         ),
+        namesLanguages({ lang, evidence: sources }) && languageTag(lang),
         stance && stance !== "asserts" && h("span.tag", STANCES[stance]),
         triageTag(claim),
       ),
-      h("p.statement", { dir: "auto" }, claimLink(".said", id, `listed ${id}`, statement)),
-      statement !== text && h("p.meta", { dir: "auto" }, "As said: “", text, "”"),
-      previous && h("p.meta", { dir: "auto" }, "Just before: “", previous, "”"),
+      h("p.statement", worded, Object.assign(claimLink(".said", id, `listed ${id}`, statement), worded)),
+      statement !== text && aside("As said", text),
+      previous && aside("Just before", previous),
       repeats.length > 0 &&
         h(
           "p.meta",
           `Said ${repeats.length + 1} times. Also: `,
           repeats.map((said, index) => [index > 0 && "; ", again(said)]),
         ),
-      why && h("p", { dir: "auto" }, why),
-      claim.sources.length > 0 && h("ul", claim.sources.map(source)),
+      (review?.note || explanation) && reason("p", review?.note, explanation),
+      sources.length > 0 && h("ul", sources.map((each) => source(claim, each))),
     );
   }
 
@@ -139,7 +164,7 @@ export function speechReport(recording, params) {
     claims.length ? h(`ol.card.reported${kind}`, claims.map(item)) : h("p.soft", ifNone),
   ];
 
-  function words({ text, claim, verdict, reviewed }) {
+  function words({ text, claim, lang, verdict, reviewed }) {
     if (!claim) return text;
     const status = `${capital(verdict)}, ${reviewed ? "reviewed" : "automatic"}`;
     const sign = h(
@@ -148,7 +173,8 @@ export function speechReport(recording, params) {
       SIGNS[verdict],
       reviewed && "R",
     );
-    return claimLink(`.marked.${verdict}`, claim, `marked ${claim}`, text, sign);
+    const link = claimLink(`.marked.${verdict}`, claim, `marked ${claim}`, text, sign);
+    return Object.assign(link, written({ text, lang }));
   }
 
   const passage = (each, index, all) =>
@@ -160,7 +186,7 @@ export function speechReport(recording, params) {
         " ",
         when(each),
       ),
-      h("p.said", { dir: "auto" }, each.words.map(words)),
+      h("p.said", written(whole(each.words)), each.words.map(words)),
     );
 
   const drawTranscript = (passages, isWhole) => [
@@ -224,7 +250,7 @@ export function speechReport(recording, params) {
   );
   const element = h(
     ".page.report",
-    h("header.stack", h("h1", { dir: "auto" }, recording), about),
+    h("header.stack", h("h1", recording), about),
     tools,
     trouble,
     body,
@@ -247,7 +273,7 @@ export function speechReport(recording, params) {
     if (!report) return;
     const show = (part, draw, ...data) => redrawn(part, [...data, String(filters())], draw, { ages: false });
     show(about, drawAbout, report.date, report.counts);
-    show(counts, drawCounts, report.counts);
+    show(counts, drawCounts, report.counts, report.languages);
     show(top, list("Most worth checking", ".ranked", "There is no claim left to check."), report.top);
     show(
       checked,

@@ -3,30 +3,26 @@
 import { reload, send } from "./api.js";
 import { fill, h, problem, toast } from "./dom.js";
 import { CHECKED_CHOICES } from "./filters.js";
-import { dialog, field, form, group, input, option, options, showSecret } from "./forms.js";
+import { commaSeparated, dialog, differences, field, form, group, input, option, options, showSecret } from "./forms.js";
+import { isMultilingual, languageBoxes, written } from "./languages.js";
 import { LABELS, STANCES, badge, capital, counted, highlighted } from "./words.js";
 
 const PREVIEWED = 50;
-const LISTS = ["keywords", "topics", "speakers", "sources", "languages"];
-const BLANK = { rule: { verdicts: LABELS.slice(0, 2), stances: [] } };
+const LISTS = ["keywords", "topics", "speakers", "sources"];
+const BLANK = { rule: { verdicts: LABELS.slice(0, 2), stances: [], languages: [] } };
 
 const amount = (data, name, scale = 1) => (data.get(name) ? Number(data.get(name)) / scale : null);
-const list = (data, name) =>
-  data
-    .get(name)
-    .split(",")
-    .map((each) => each.trim())
-    .filter(Boolean);
 
 function ruleOf(data) {
   if (!data.has("verdicts")) throw new Error("Choose at least one verdict.");
   return {
     verdicts: data.getAll("verdicts"),
     stances: data.getAll("stances"),
+    languages: data.getAll("languages"),
     already_checked: JSON.parse(data.get("already_checked") || "null"),
     min_confidence: amount(data, "confidence", 100),
     surge: amount(data, "surge"),
-    ...Object.fromEntries(LISTS.map((name) => [name, list(data, name)])),
+    ...Object.fromEntries(LISTS.map((name) => [name, commaSeparated(data.get(name))])),
   };
 }
 
@@ -37,11 +33,6 @@ const termsOf = (data) => ({
   digest_minutes: amount(data, "digest"),
   max_per_hour: amount(data, "cap"),
 });
-
-const differences = (before, after) =>
-  Object.fromEntries(
-    Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])),
-  );
 
 function previewed({ alerts, is_complete }) {
   const row = ({ verdict, spread }) =>
@@ -54,9 +45,10 @@ function previewed({ alerts, is_complete }) {
       ),
       h(
         "p",
+        written(verdict),
         h(
           "a.said",
-          { href: `#/claims/${encodeURIComponent(verdict.id)}`, target: "_blank" },
+          { href: `#/claims/${encodeURIComponent(verdict.id)}`, target: "_blank", ...written(verdict) },
           highlighted(verdict),
         ),
       ),
@@ -106,13 +98,13 @@ function fieldsFor({ id, name, rule, digest_minutes, max_per_hour }) {
       Object.entries(STANCES).map(([stance, label]) => box("stances", stance, label)),
       h("span.meta", "With none ticked, a false or surging claim must be asserted."),
     ),
+    (isMultilingual() || rule.languages.length > 0) && languageBoxes("Languages", "languages", rule.languages),
     h(
       ".fields",
       field("Keywords", words("keywords"), "With commas between; vaccin* takes any ending"),
       field("Topics", words("topics"), "Matched by meaning: public health, elections"),
       field("Speakers or authors", words("speakers")),
       field("Sources", words("sources"), "bluesky, mastodon, x, transcript"),
-      field("Languages", words("languages"), "By their codes: en, es"),
       field(
         "Fact-checks",
         h("select", { name: "already_checked" }, options(CHECKED_CHOICES, String(rule.already_checked))),

@@ -14,10 +14,6 @@ export const number = (value) => value.toLocaleString("en", { maximumFractionDig
 export const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
-
-export const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? LANGUAGES.of(code) : code);
-
 // Rounding must not turn a model's guess into certainty.
 export const percent = (share) => `${Math.min(99, Math.round(share * 100))}%`;
 

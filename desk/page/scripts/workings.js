@@ -1,6 +1,7 @@
 // How a verdict was reached: the evidence, the claim diff, the sum, the questions and the chain.
 
 import { dotted, h, hostOf, outsideLink, table } from "./dom.js";
+import { languageName, namesLanguages, written } from "./languages.js";
 import { capital, number } from "./words.js";
 
 const RELATIONS = {
@@ -13,7 +14,12 @@ const OUTCOMES = { agrees: "✓ Agrees", differs: "✗ Differs", unanswered: "No
 export const section = (title, ...content) => h("section.card", h("h3", title), content);
 
 const outcome = (name) => h(`span.toned.${name}`, OUTCOMES[name] ?? name);
-const quoted = (text) => h("p.said", { dir: "auto" }, `“${text.replace(/^["“]+|["”]+$/g, "")}”`);
+
+function quoted(text, lang) {
+  const attributes = written({ text, lang });
+  const [open, close] = attributes.dir === "rtl" ? "«»" : "“”"; // only the first pair turns with the text
+  return h("p.said", attributes, open + text.replace(/^["“«]+|["”»]+$/g, "") + close);
+}
 
 function diff({ relation, diff: comparisons }) {
   const rows = comparisons.map(({ aspect, agrees, detail }) => [
@@ -27,14 +33,21 @@ function diff({ relation, diff: comparisons }) {
 }
 
 /** A fact-check's rating comes first: the claim that it quotes is often the falsehood itself. */
-export function source(evidence, match) {
-  const { rating, claimant, text, summary, publisher, title, date, url, id, location } = evidence;
+function source(evidence, match, namesLanguage) {
+  const { rating, claimant, text, summary, publisher, title, date, url, id, location, lang } = evidence;
+  const language = namesLanguage && lang && ` in ${languageName(lang)}`;
   return h(
     "li",
-    rating != null &&
-      h("p", "Fact-check, rated ", h("b", rating), claimant && [", of a claim by ", h("bdi", claimant)], ":"),
-    quoted(text),
-    summary && h("p.soft", { dir: "auto" }, summary),
+    rating == null
+      ? language && h("p", "A passage", language, ":")
+      : h(
+          "p",
+          ["Fact-check", language, ", rated ", h("b", h("bdi", rating))],
+          claimant && [", of a claim by ", h("bdi", claimant)],
+          ":",
+        ),
+    quoted(text, lang),
+    summary && h("p.soft", written({ text: summary, lang }), summary),
     dotted(outsideLink(url, title) ?? (title || id), title && hostOf(url), publisher, date, location),
     match && diff(match),
   );
@@ -42,7 +55,11 @@ export function source(evidence, match) {
 
 function evidence(claim) {
   const item = (each) =>
-    source(each, each.rating != null && claim.matches.find((match) => match.evidence_id === each.id));
+    source(
+      each,
+      each.rating != null && claim.matches.find((match) => match.evidence_id === each.id),
+      namesLanguages(claim),
+    );
   const decided = claim.evidence.filter(({ id }) => claim.deciding.includes(id));
   const first = decided.length ? decided : claim.evidence.slice(0, 1);
   const rest = claim.evidence.filter((each) => !first.includes(each));

@@ -28,13 +28,13 @@ function sample(post) {
       post.posted_at && exactly(post.posted_at),
       post.event !== "create" && post.event,
     ),
-    h("p.said", { dir: "auto" }, text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS)}…` : text),
+    h("p.said", text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS)}…` : text),
   );
 }
 
 function reading(found, kind) {
   const { format, post_count, is_complete, speakers, fields_used, rejected, rejected_count } = found;
-  const fact = (name, value) => value && [h("dt", name), h("dd", { dir: "auto" }, value)];
+  const fact = (name, value) => value && [h("dt", name), h("dd", value)];
   const noun = kind === "transcript" || found.posts[0]?.recording ? "passage" : "post";
   const fields = Object.entries(fields_used).map(([part, paths]) => `${part} from “${paths.join("”, “")}”`);
   return [
@@ -127,7 +127,7 @@ export function adding() {
     ),
     field("Paste it", text),
     field("Or choose a file", file, [
-      "Text, captions, CSV, Excel, JSON or a platform's export. ",
+      "Text, Word, PDF, captions, CSV, Excel, JSON or a platform's export. ",
       imports.limit,
     ]),
     h(

@@ -1,10 +1,11 @@
 import { get, send } from "../api.js";
 import { dotted, h, page, toast } from "../dom.js";
 import { actionButton, dialog } from "../forms.js";
+import { languageName } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { may } from "../reviewer.js";
 import { editSubscription, subscriptionForm } from "../subscription-form.js";
-import { capital, counted, languageName, moment, number, percent } from "../words.js";
+import { capital, counted, moment, number, percent } from "../words.js";
 
 const TONES = { ok: "supported", failing: "disputed", stopped: "refuted" };
 const STATES = { ok: "Working", failing: "Failing", stopped: "Stopped by the receiver" };
@@ -48,7 +49,7 @@ function card(subscription) {
 
   return h(
     "li.card.stack",
-    h(".line.apart", h("h2", { dir: "auto" }, name), h(`span.toned.${TONES[state]}`, STATES[state])),
+    h(".line.apart", h("h2", h("bdi", name)), h(`span.toned.${TONES[state]}`, STATES[state])),
     h("p", terms(subscription)),
     state !== "ok" && subscription.last_error && h("p.problem", subscription.last_error),
     h(

@@ -37,7 +37,7 @@ function row({ name, passages, fact_checks, series }) {
   );
   return h(
     "li.line.apart",
-    h("div", h("b", { dir: "auto" }, name), sizes),
+    h("div", h("b", h("bdi", name)), sizes),
     may("editor") && actionButton("Remove", remove, name),
   );
 }

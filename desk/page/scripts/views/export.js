@@ -2,6 +2,7 @@ import { get, query, reload, request } from "../api.js";
 import { fill, h, page } from "../dom.js";
 import { CHECKED_CHOICES, EXACT, PERIODS, STANCE_CHOICES, filtersOf } from "../filters.js";
 import { field, form, group, input, option, options } from "../forms.js";
+import { isMultilingual, languageChoices } from "../languages.js";
 import { LABELS, capital, counted, total } from "../words.js";
 
 const FORMATS = [
@@ -19,6 +20,7 @@ export async function save(response) {
 
 export function exporting({ params }) {
   const tally = h("span.soft", { role: "status" });
+  const lang = params.get("lang");
   let counts = 0;
 
   function submit(data) {
@@ -61,16 +63,18 @@ export function exporting({ params }) {
     ),
     h(
       ".fields",
-      field("Words", input("q", { value: params.get("q"), maxlength: 500 })),
+      field("Words", input("q", { value: params.get("q"), maxlength: 500, dir: "auto" })),
       field("Flagged in", h("select", { name: "hours" }, options(PERIODS, params.get("hours")))),
       field("The post", h("select", { name: "stance" }, options(STANCE_CHOICES, params.get("stance")))),
       field(
         "Fact-checks",
         h("select", { name: "already_checked" }, options(CHECKED_CHOICES, params.get("already_checked"))),
       ),
-      [...EXACT, "lang"]
-        .filter((name) => params.get(name))
-        .map((name) => field(capital(name), input(name, { value: params.get(name) }))),
+      (isMultilingual() || lang) &&
+        field("Language", h("select", { name: "lang" }, options([["", "Any"], ...languageChoices(lang)], lang))),
+      EXACT.filter((name) => params.get(name)).map((name) =>
+        field(capital(name), input(name, { value: params.get(name), dir: "auto" })),
+      ),
     ),
     option(
       "checkbox",

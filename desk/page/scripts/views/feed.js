@@ -4,6 +4,7 @@ import { dotted, empty, h } from "../dom.js";
 import { feedHeader } from "../feed-header.js";
 import { feedFiltersOf, filtersOf } from "../filters.js";
 import { firstSteps } from "../first-steps.js";
+import { written } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { PARTS, ago, badge, clock, counted, highlighted, isRising } from "../words.js";
 import { workbench } from "../workbench.js";
@@ -25,7 +26,7 @@ function row(claim) {
       claimTags(claim),
       h("span.meta.when", ago(claim.posted_at ?? claim.decided_at)),
     ),
-    h("p.said", { dir: "auto", lang: claim.lang }, highlighted(claim)),
+    h("p.said", written(claim), highlighted(claim)),
     dotted(
       speaker ?? author,
       PARTS[claim.part],
@@ -62,7 +63,7 @@ const rising = (narratives) =>
     { href: "#/narratives?order=rising" },
     h("b", "↑ Rising"),
     badge(narratives[0].verdict, narratives[0].reviewed),
-    h("span.said", { dir: "auto" }, narratives[0].text),
+    h("span.said", written(narratives[0]), narratives[0].text),
     h("span", `${narratives[0].rate} an hour`),
   );
 
@@ -72,8 +73,9 @@ export function feed({ params }) {
   const filters = feedHeader(notice);
   const header = [h("header", h("h1.unseen", "Feed"), filters.element), surge];
   const bench = workbench({ place: "feed", params, header, notice, search, row, nothing });
+  let lang = params.get("lang");
   const showSurge = async () =>
-    redrawn(surge, [(await get("narratives", { order: "rising", limit: 1 })).narratives], rising);
+    redrawn(surge, [(await get("narratives", { order: "rising", limit: 1, lang })).narratives], rising);
   filters.follow(params);
   return {
     element: bench.element,
@@ -81,6 +83,7 @@ export function feed({ params }) {
     refresh: () => Promise.all([bench.refresh(), showSurge()]).then(filters.count),
     keys: { ...bench.keys, "/": filters.focus },
     update(next) {
+      lang = next.get("lang");
       filters.follow(next);
       return bench.update(next);
     },

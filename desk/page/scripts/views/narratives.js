@@ -1,6 +1,7 @@
 import { get, query, reload } from "../api.js";
 import { dotted, empty, h, page } from "../dom.js";
 import { options } from "../forms.js";
+import { isMultilingual, languageChoices, languageName, languageTag, written } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { LABELS, ago, badge, capital, isRising, isSpreading, number } from "../words.js";
 
@@ -17,15 +18,23 @@ const PERIODS = [
 
 const figure = (value, name) => h("span", h("b", value), name);
 
-function row(narrative) {
+function row(narrative, { lang, since }) {
+  const { wording, languages } = narrative;
   const rising = isRising(narrative);
+  const scope = [lang && `in ${languageName(lang)}`, since && "in this period"].filter(Boolean).join(" ");
   const link = h(
     "a.row.narrative",
-    { href: `#/feed${query({ narrative: narrative.id, state: "any" })}`, "data-key": narrative.id },
+    { href: `#/feed${query({ narrative: narrative.id, state: "any", lang })}`, "data-key": narrative.id },
     h(
       ".stack",
-      h(".line", badge(narrative.verdict, narrative.reviewed), rising && h("span.tag.hot", "↑ Rising")),
-      h("p.said", { dir: "auto" }, narrative.text),
+      h(
+        ".line",
+        badge(narrative.verdict, narrative.reviewed),
+        rising && h("span.tag.hot", "↑ Rising"),
+        languages.some((code) => code !== "en") && languages.map(languageTag),
+      ),
+      h("p.said", written(narrative), narrative.text),
+      wording && h("p.said.soft", written(wording), wording.text),
       dotted(
         h("span", "First seen ", ago(narrative.first_seen)),
         h("span", "last seen ", ago(narrative.last_seen)),
@@ -33,7 +42,7 @@ function row(narrative) {
     ),
     h(
       ".figures",
-      narrative.posts_in_period != null && figure(number(narrative.posts_in_period), "in this period"),
+      narrative.posts_in_period != null && figure(number(narrative.posts_in_period), scope),
       figure(
         number(narrative.count),
         `${narrative.count === 1 ? "post" : "posts"}${narrative.posts_in_period == null ? "" : " in all"}`,
@@ -64,8 +73,10 @@ export function narratives({ params }) {
   let pages = 1;
 
   const more = () => h("p", h("button", { onclick: () => reload(pages++), "data-key": "more" }, "Show more"));
-  const draw = (found, hasMore, order) =>
-    found.length ? [h("ol.rows.card", found.map(row)), hasMore && more()] : nothing(order);
+  const draw = (found, hasMore, order, scope) => {
+    const rows = found.map((each) => row(each, scope));
+    return found.length ? [h("ol.rows.card", rows), hasMore && more()] : nothing(order);
+  };
 
   function onchange() {
     pages = 1;
@@ -75,17 +86,17 @@ export function narratives({ params }) {
 
   async function refresh() {
     const asked = chosen();
-    const { order, verdict, days } = asked;
+    const { order, verdict, days, lang } = asked;
     const since = days && order === "top" ? new Date(Date.now() - days * 86400e3).toISOString() : null;
     const [found, wanted] = [new Map(), pages];
     let offset = 0;
     for (let page = 0; page < wanted && offset !== null; page++) {
-      const answer = await get("narratives", { order, verdict, since, limit: A_PAGE, offset });
+      const answer = await get("narratives", { order, verdict, since, lang, limit: A_PAGE, offset });
       for (const narrative of answer.narratives) found.set(narrative.id, narrative);
       offset = answer.next_offset;
     }
     if (query(asked) === query(chosen()) && wanted === pages)
-      redrawn(results, [[...found.values()], offset !== null, order], draw);
+      redrawn(results, [[...found.values()], offset !== null, order, { lang, since: !!since }], draw);
   }
 
   const filters = h(
@@ -94,6 +105,8 @@ export function narratives({ params }) {
     choice("order", "Order", ORDERS),
     choice("verdict", "Verdict", verdicts),
     choice("days", "Period", PERIODS),
+    (isMultilingual() || params.get("lang")) &&
+      choice("lang", "Language", [["", "Any language"], ...languageChoices(params.get("lang"))]),
   );
   const purpose = "Every wording of one claim is one row. A denial, or another figure, is another narrative.";
   return { element: page("Narratives", purpose, filters, results), refresh };

@@ -1,6 +1,7 @@
 import { get, query } from "../api.js";
 import { fill, h, page } from "../dom.js";
 import { field, form, input } from "../forms.js";
+import { written } from "../languages.js";
 import { ago, badge, highlighted } from "../words.js";
 
 function scale({ score, threshold }) {
@@ -24,7 +25,7 @@ function step({ receipt, explanation, claim }) {
       h(
         ".line",
         badge(claim.verdict, claim.review),
-        h("a.said", { href: `#/claims/${encodeURIComponent(claim.id)}`, dir: "auto" }, highlighted(claim)),
+        h("a.said", { href: `#/claims/${encodeURIComponent(claim.id)}`, ...written(claim) }, highlighted(claim)),
       ),
   );
 }

@@ -1,6 +1,7 @@
 import { get } from "../api.js";
 import { claimTags } from "../claim-card.js";
 import { dotted, empty, fill, h, page } from "../dom.js";
+import { written } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { speechReport } from "../speech-report.js";
 import { badge, clock, counted, highlighted, total } from "../words.js";
@@ -13,10 +14,10 @@ function turn(claim, above) {
   return [
     claim.previous !== above?.text &&
       claim.previous &&
-      h("p.said.before", { dir: "auto" }, "… ", claim.previous),
+      h("p.said.before", "… ", claim.previous),
     h("span.meta", claim.offset != null && clock(claim.offset)),
-    h(".line", claim.speaker && h("b", claim.speaker), badge(claim.verdict, claim.review), claimTags(claim)),
-    h("p.said", { dir: "auto" }, highlighted(claim)),
+    h(".line", claim.speaker && h("b", h("bdi", claim.speaker)), badge(claim.verdict, claim.review), claimTags(claim)),
+    h("p.said", written(claim), highlighted(claim)),
   ];
 }
 
@@ -28,6 +29,7 @@ function claimByClaim(recording, params) {
     recording,
     speaker: chosen.get("speaker"),
     verdict: chosen.getAll("verdict"),
+    lang: chosen.get("lang"),
     order: "spoken",
     limit: MOST,
   });
@@ -43,7 +45,7 @@ function claimByClaim(recording, params) {
           "aria-current": name === chosen && "true",
           "data-key": words,
         },
-        words,
+        h("span.words", words),
       );
     return [
       dotted(counted(total(verdict), "flagged claim"), "the sentence before each is in grey"),
@@ -93,7 +95,7 @@ function shelf() {
       h(
         "a.row",
         { href: `#/transcripts/${encodeURIComponent(name)}`, "data-key": name },
-        h("b", name),
+        h("b", h("bdi", name)),
         h("span.meta", counted(count, "flagged claim")),
       ),
     );

@@ -1,11 +1,13 @@
 // Saved watches of keywords, accounts and feeds.
 
-import { get, reload, send } from "../api.js";
+import { get, send } from "../api.js";
 import { dotted, h, page } from "../dom.js";
-import { actionButton, dialog, field, form, group, input, option } from "../forms.js";
+import { actionButton, dialog, input } from "../forms.js";
+import { languageName } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { may } from "../reviewer.js";
-import { ago, counted, languageName, number } from "../words.js";
+import { editWatch, watchForm } from "../watch-form.js";
+import { ago, counted, number } from "../words.js";
 
 const HEALTH = {
   starting: ["unverified", "Starting"],
@@ -20,11 +22,6 @@ const ADVICE = {
   paused: "When it is resumed, it catches up on what the source still has.",
   stopped: "When it is started, it reads from then on.",
 };
-const SOURCES = [
-  ["bluesky", "Bluesky"],
-  ["mastodon", "Mastodon"],
-  ["feed", "A news feed"],
-];
 
 function terms({ source, keywords, accounts, languages }) {
   const any = (words, list) => list.length > 0 && `${words} ${list.map((each) => `“${each}”`).join(" or ")}`;
@@ -49,7 +46,7 @@ function card(watch) {
     );
   return h(
     "li.card.stack.watch",
-    h(".line.apart", h("h2", { dir: "auto" }, name), h(`span.toned.${tone}`, words)),
+    h(".line.apart", h("h2", h("bdi", name)), h(`span.toned.${tone}`, words)),
     h("p", terms(watch)),
     health === "failing" && h("p.problem", activity.error, " It is tried again by itself."),
     ADVICE[health] && h("p.soft", ADVICE[health]),
@@ -70,74 +67,11 @@ function card(watch) {
           health === "failing" && act("Try again now", "start"),
           state === "running" ? act("Pause", "pause") : act(state === "paused" ? "Resume" : "Start", "start"),
           state !== "stopped" && act("Stop", "stop"),
+          actionButton("Edit", () => editWatch(watch), id),
           actionButton("Remove", remove, id),
         ),
     ),
   );
-}
-
-const each = (text) =>
-  text
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean);
-
-function watchForm(server) {
-  const only = {
-    mastodon: h(
-      ".fields",
-      field("Server", server, "Such as social.example"),
-      field("Hashtag", input("tag", { maxlength: 100 }), "If empty, the server's public stream"),
-    ),
-    feed: field(
-      "The feed's address",
-      input("url", { type: "url", maxlength: 2000 }),
-      "RSS or Atom. A Mastodon account has one too: add .rss to its address",
-    ),
-  };
-  function showChosen() {
-    for (const [source, part] of Object.entries(only)) part.hidden = source !== element.elements.source.value;
-    element.elements.url.required = !(element.elements.url.disabled = only.feed.hidden);
-    server.required = !only.mastodon.hidden;
-  }
-  async function submit(data) {
-    const tag = data.get("tag").trim().replace(/^#/, "");
-    const sources = {
-      bluesky: "bluesky",
-      mastodon: `mastodon:${server.value.trim()}${tag && `#${tag}`}`,
-      feed: data.get("url"),
-    };
-    await send("POST", "watches", {
-      name: data.get("name"),
-      source: sources[data.get("source")],
-      keywords: each(data.get("keywords")),
-      accounts: each(data.get("accounts")),
-      languages: data.getAll("language"),
-    });
-    element.reset();
-    showChosen();
-    reload();
-  }
-  const element = form(
-    submit,
-    h("h2", "A new watch"),
-    field("Name", input("name", { required: true, maxlength: 100 })),
-    group(
-      "Source",
-      SOURCES.map(([value, label], index) => option("radio", "source", value, label, !index)),
-    ),
-    Object.values(only),
-    h(
-      ".fields",
-      field("Keywords", input("keywords"), "With commas between. A post needs one of them"),
-      field("Accounts", input("accounts"), "With commas between. If you give keywords too, it needs both"),
-    ),
-    option("checkbox", "language", "en", "Only posts in English"),
-    h(".line", h("button.primary", "Start watching")),
-  );
-  element.addEventListener("change", showChosen);
-  showChosen();
-  return h(".card", element);
 }
 
 export function watches() {
