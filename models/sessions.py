@@ -102,10 +102,8 @@ def _mapped_folder(signed: Path) -> Path | None:
         return None
     folder = signed.with_name(f"{signed.stem}-{form}-{onnxruntime.__version__}")
     if not folder.is_dir():
-        if (
-            not os.access(signed.parent, os.W_OK)
-            or shutil.disk_usage(cache).free < _ROOM * signed.stat().st_size
-        ):
+        is_writable = all(os.access(each, os.W_OK) for each in (cache, signed.parent))
+        if not is_writable or shutil.disk_usage(cache).free < _ROOM * signed.stat().st_size:
             return None
         with FileLock(cache / "mapping.lock"):  # one for all, so that each model finds the others' weights
             if not folder.is_dir():
