@@ -7,6 +7,7 @@ from .backends.migrations import Json, Migration, migrated
 
 VERDICT_MIGRATIONS: tuple[Migration, ...] = (
     Migration(2),  # indexes the stance, language, assignee and sign-off, and parts of words
+    Migration(3),  # indexes the stems of other languages and, for Kibana, the text without its marks
 )
 VERDICT_FORMAT = 1 + len(VERDICT_MIGRATIONS)
 

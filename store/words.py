@@ -25,6 +25,7 @@ _WORD = re.compile(
 # The shortest part that is found inside a word. With 3 in Latin script, "war" would find "software".
 _GRAM_LETTERS = {"latin": 4, "other": 3, "unspaced": 1}
 _ARABIC_ARTICLE = re.compile(r"^(?:[وفبك]?ال|لل)(?=...)")
+_ARABIC_MARKS = re.compile("[\u0640\u064b-\u0652]")  # tatweel and vowels
 _SHORT_ARABIC_WORD = re.compile(r"(?P<article>ال)?(?P<word>[ء-ي]{2})")
 
 
@@ -45,12 +46,24 @@ Wanted = list[Way]  # for one word of a query; any of them will do
 
 def searched(verdict: Verdict) -> tuple[str, str]:
     """The text that a verdict is found by, and its language."""
-    parts = (verdict.text, verdict.resolved, verdict.author, verdict.speaker)
-    return "\n".join(filter(None, parts)), verdict.lang
+    return "\n".join(searched_parts(verdict)), verdict.lang
 
 
-def indexed(verdict: Verdict) -> Indexed:
-    text, lang = searched(verdict)
+def searched_parts(verdict: Verdict) -> list[str]:
+    """What was said, and by whom: the copies of a post share the first."""
+    pairs = ((verdict.text, verdict.resolved), (verdict.author, verdict.speaker))
+    return ["\n".join(filter(None, pair)) for pair in pairs if any(pair)]
+
+
+def plain_spellings(text: str) -> list[str]:
+    """Its words as people type them, for Kibana's search bar, which looks a word up as it stands."""
+    if text.isascii() and "'" not in text:
+        return []
+    words = re.findall(f"[{LETTERS}]+", f"{folded(text)} {_ARABIC_MARKS.sub('', text).lower()}")
+    return list(dict.fromkeys([*words, *(_ARABIC_ARTICLE.sub("", word) for word in words)]))
+
+
+def indexed(text: str, lang: str) -> Indexed:
     words = dict.fromkeys((word[0], word.lastgroup) for word in _WORD.finditer(folded(text)))
     grams = [gram for word, kind in words for gram in _grams(_START + word, kind)]
     stems = [stem for stem in terms(text) if stem.isascii()]

@@ -10,7 +10,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 
 from ...schemas import Verdict
@@ -19,7 +19,7 @@ from ..backends.sqlite import Layout, copy_table, select_in
 from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
 from ..times import HOUR
-from ..words import indexed, searched
+from ..words import indexed, searched, searched_parts
 
 TALLIED = (
     *("verdict", "method", "source", "reviewed", "triage"),
@@ -89,6 +89,11 @@ def gram_digests(grams: Iterable[str]) -> str:
     return " ".join([word_digest(f" {gram}") for gram in grams])
 
 
+def _digests(text: str, lang: str) -> str:
+    stems, grams = indexed(text, lang)
+    return " ".join([*map(word_digest, stems), gram_digests(grams)])
+
+
 def read(connection: sqlite3.Connection, column: str, values: Sequence[object]) -> dict[int, Verdict]:
     """The verdicts that have one of these values, by row."""
     statement = f"SELECT n, record FROM claims JOIN records USING (n) WHERE {column} IN"
@@ -106,6 +111,7 @@ def write(connection: sqlite3.Connection, verdicts: Sequence[Verdict], held: Map
     (last,) = connection.execute("SELECT coalesce(max(n), 0) FROM claims").fetchone()
     rows, unused = {old.id: n for n, old in held.items()}, count(last + 1)
     claims, records, words = [], [], []
+    digests = cache(_digests)  # for this batch only, so that no text outlives it
     for new in verdicts:
         n, facts = rows.get(new.id) or next(unused), facts_of(new)
         keys = (new.post_id, new.post_key, new.account_key, facts.voice)
@@ -121,8 +127,7 @@ def write(connection: sqlite3.Connection, verdicts: Sequence[Verdict], held: Map
         )
         records.append((n, new.model_dump_json(exclude_none=True)))
         if new.id not in rows or searched(held[n]) != searched(new):
-            stems, grams = indexed(new)
-            words.append((n, " ".join([*map(word_digest, stems), gram_digests(grams)])))
+            words.append((n, " ".join(digests(part, new.lang) for part in searched_parts(new))))
     replaced = [(rows[new.id],) for new in verdicts if new.id in rows]
     connection.executemany("DELETE FROM claims WHERE n = ?", replaced)  # REPLACE would skip the trigger
     connection.executemany(f"INSERT INTO claims VALUES (?{', ?' * 26})", claims)

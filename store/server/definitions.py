@@ -9,10 +9,10 @@ from ..backends.server.dialects import Json
 from ..backends.server.table import Definition
 from ..formats import VERDICT_FORMAT, VERDICT_MIGRATIONS, migrated_verdicts
 from ..search import facts_of
-from ..words import indexed
+from ..words import indexed, plain_spellings, searched
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8_000}
-_TEXT = {"type": "text"}
+_TEXT: Json = {"type": "text"}
 _TEXT_AND_KEYWORD = {"type": "text", "fields": {"keyword": {"type": "keyword", "ignore_above": 1_024}}}
 _DATE = {"type": "date", "ignore_malformed": True}
 _NUMBER = {"type": "double", "ignore_malformed": True}
@@ -58,6 +58,7 @@ VERDICTS = Definition(
                 **dict.fromkeys(("reviewed", "awaits_sign_off"), _BOOLEAN),
                 "words": _KEYWORD | {"doc_values": False},
                 "grams": {"type": "text", "analyzer": "whitespace", "norms": False},
+                "spellings": _TEXT | {"norms": False},
             }
         },
     },
@@ -96,8 +97,9 @@ DEAD_LETTERS = Definition(
 
 
 def verdict_document(verdict: Verdict) -> Json:
-    stems, grams = indexed(verdict)
+    stems, grams = indexed(*searched(verdict))
     facts = facts_of(verdict)._asdict() | {"words": stems, "grams": " ".join(grams)}
+    facts["spellings"] = " ".join(plain_spellings(verdict.text))
     document = verdict.model_dump(mode="json")
     deciding = next(iter(cited(verdict)), None)
     return document | {

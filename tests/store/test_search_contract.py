@@ -323,3 +323,19 @@ def test_a_claim_is_found_by_the_forms_that_words_take_in_its_language(back_end)
     store.put_verdicts([verdict(lang, text=text, lang=lang, second=1) for lang, text in IN_LANGUAGES.items()])
     found = {text: ids(store.search(Search(text))) for texts in FOUND_IN.values() for text in texts}
     assert found == {text: [lang] if lang else [] for lang, texts in FOUND_IN.items() for text in texts}
+
+
+def test_kibanas_search_bar_finds_words_without_their_marks(server_back_end):
+    store = server_back_end.store()
+    store.put_verdicts([verdict(lang, text=text, lang=lang) for lang, text in IN_LANGUAGES.items()])
+    assert store.count_verdicts() == len(IN_LANGUAGES)
+
+    def found(typed):
+        query = {"multi_match": {"query": typed, "type": "best_fields", "lenient": True}}  # as KQL sends it
+        path = f"/{server_back_end.prefix}-verdicts/_search"
+        hits = server_back_end.connection.request("POST", path, {"query": query})["hits"]["hits"]
+        return [hit["_source"]["id"] for hit in hits]
+
+    expected = {"vacunacion": "es", "etat": "fr", "strasse": "de", "لقاح": "ar", "ايران": "ar", "ज्यादा": "hi"}
+    expected |= {"الحكومة": "ar", "اللقاح": "ar", "élection": "fr"}
+    assert {typed: found(typed) for typed in expected} == {typed: [id_] for typed, id_ in expected.items()}
