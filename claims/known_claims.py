@@ -35,7 +35,7 @@ class Thresholds(NamedTuple):
 
 
 IN_ENGLISH = Thresholds(resemblance=0.68, word_weight=0.05, close_resemblance=0.9, part_cosine=0.4)
-IN_ANY_LANGUAGE = Thresholds(resemblance=0.8, word_weight=0.05, close_resemblance=0.95, part_cosine=0.45)
+IN_ANY_LANGUAGE = Thresholds(resemblance=0.8, word_weight=0.08, close_resemblance=1.0, part_cosine=0.45)
 
 
 class _Neighbours(NamedTuple):

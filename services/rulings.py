@@ -14,11 +14,11 @@ from ..schemas.verdicts import EDITORS, Citation, Review, Revision, Role
 from ..store.search import Search
 from ..streams.resources import Resources
 from ..streams.upkeep.revising import revise
+from ..text.languages import ENGLISH, language_of
 from ..text.normalise import normalise
 from ..verification.finding import Finding
 from ..verification.leads import LeadFinder
 from ..verification.methods.few_shot.examples import EXAMPLES, Examples
-from ..text.languages import ENGLISH, language_of
 from ..verification.methods.rulings import (
     REVIEW,
     REWORDED,

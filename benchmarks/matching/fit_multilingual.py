@@ -21,6 +21,7 @@ from claimstream.verification.multilingual_leads import MultilingualLeads, leads
 from claimstream.verification.ranking_features import Lead
 
 POSTS, CHATTER_POSTS = 170, 50  # of each language
+CHATTER_WEIGHT = 5.0  # most claims in a stream have no fact-check
 SENTENCES = 2  # of a post, which together weigh as one
 # These fact-checks have no title, date or claimant, so nothing could be learnt about those.
 WITHIN = (
@@ -43,7 +44,7 @@ def sentences_of(row: Row) -> list[Claim]:
 
 
 def fit(data: Path, resources: Resources) -> MultilingualCurves:
-    """Every post is also shown with its own fact-check taken away, and with the dev claims left in."""
+    """Every post is also shown with its own fact-check taken away."""
     assert resources.multilingual_index
     finder = MultilingualLeads(resources.multilingual_index, resources.index, OTHERS)
     within, across, chance = [], [], random.Random(0)
@@ -55,7 +56,7 @@ def fit(data: Path, resources: Resources) -> MultilingualCurves:
                 each._replace(hits=[hit for hit in each.hits if hit.entry.evidence.id not in right])
                 for each in found
             ]
-            for searches, weight in ((found, 1.0), (others, 0.3 if right else 0.0)):
+            for searches, weight in ((found, 1.0), (others, 1.0)) if right else ((found, CHATTER_WEIGHT),):
                 own = _with_only(WITHIN, leads_among(claim, searches).within)
                 within.append(Choice(claim.text, own, right, weight / len(claims)))
                 across.append(Choice(claim.text, leads_across(searches), right, weight / len(claims)))

@@ -197,10 +197,11 @@ class Grouper:
             self._learn(claim, steps=0)
             return True
         after, claim.compared_up_to = claim.compared_up_to, self._known.mark
-        # Only an English slip can be told from another word.
-        spelt_like = self._known.spelt_like(text, scope, after) if claim.said.claim.lang == ENGLISH else []
-        alike = [each for each in spelt_like if each.lang == ENGLISH]
-        if wording := next((each for each in alike if are_the_same_words(text, each.text, lexicon)), None):
+        lang = claim.said.claim.lang
+        alike = self._known.spelt_like(text, lang, scope, after) if self._can_read(claim.said) else []
+        # Only in English can a slip be told from another word.
+        same = (each for each in alike if lang == ENGLISH and are_the_same_words(text, each.text, lexicon))
+        if wording := next(same, None):
             claim.narrative_id = self._known.used(wording).narrative_id
             if len(misspelt(text, lexicon)) < len(misspelt(wording.text, lexicon)):
                 self._learn(claim, wording.steps)
@@ -208,12 +209,15 @@ class Grouper:
         comparer = self._dependencies.comparer
         taken_up: tuple[Wording, Stance] | None = None
         # Claims that differ in a figure alone are the nearest of all, and must not use up the comparisons.
+        near = self._near(claim, after)
+        near += [
+            _Near(each, False)
+            for each in alike[:1]
+            if (each.vector or each.multilingual_vector) and all(each != other for other, _ in near)
+        ]
         rivals = (
             each
-            for each in [
-                *self._near(claim, after),
-                *(_Near(each, False) for each in alike[:1] if each.vector),
-            ]
+            for each in near
             if not comparer.conflicts(self._spelt_as(claim, each.wording), _as_known(each.wording))
         )
         for wording, is_twin in islice(rivals, _COMPARISONS):
@@ -243,7 +247,9 @@ class Grouper:
             near = self._known.meant_in_any_language(
                 multilingual, scope, _NEAR_IN_ANY_LANGUAGE, after, but_english=english is not None
             )
-            found += [(each, cosine - _TWIN_IN_ANY_LANGUAGE) for each, cosine in near]
+            # The multilingual matcher is dear, so of those that are no twins only the nearest is read.
+            twins = sum(cosine >= _TWIN_IN_ANY_LANGUAGE for _, cosine in near)
+            found += [(each, cosine - _TWIN_IN_ANY_LANGUAGE) for each, cosine in near[: twins + 1]]
         return [_Near(each, margin >= 0) for each, margin in sorted(found, key=lambda pair: -pair[1])]
 
     def _spelt_as(self, claim: _Claim, wording: Wording) -> Claim:

@@ -7,11 +7,13 @@ from functools import cached_property
 from ...store.narratives import NARRATIVES
 from ...store.narratives.records import WORDINGS, Wording
 from ...store.repositories import Query
+from ...text.languages import ENGLISH
 from .dependencies import Dependencies
 from .neighbours import Meanings, Neighbours, Vector, packed, unpacked
 from .wordings import said_in
 
 _SPELT_ALIKE = 0.55
+_SPELT_ALIKE_ELSEWHERE = 0.8  # there it finds no slips, only a denial in nearly the claim's words
 _CANDIDATES = 24
 _AT_ONCE = 500
 
@@ -51,8 +53,10 @@ class KnownWordings:
         """A search `after` it finds only the wordings that have come into use since."""
         return self._neighbours.added
 
-    def spelt_like(self, text: str, scope: str, after: int) -> list[Wording]:
-        return self._still_there(self._neighbours.spelt_like(text, _SPELT_ALIKE, _CANDIDATES, after), scope)
+    def spelt_like(self, text: str, lang: str, scope: str, after: int) -> list[Wording]:
+        least = _SPELT_ALIKE if lang == ENGLISH else _SPELT_ALIKE_ELSEWHERE
+        found = self._still_there(self._neighbours.spelt_like(text, least, _CANDIDATES, after), scope)
+        return [each for each in found if each.lang == lang]
 
     def meant_like(
         self, meaning: Vector, scope: str, least: float, after: int

@@ -93,7 +93,9 @@ def test_a_stopped_run_resumes_and_two_processes_end_with_one_copy(process, monk
         process().multilingual_index.catch_up(stop)
     both, totals = [process(), process()], []
     threads = [
-        threading.Thread(target=each.multilingual_index.catch_up, args=[lambda _, total: totals.append(total)])
+        threading.Thread(
+            target=each.multilingual_index.catch_up, args=[lambda _, total: totals.append(total)]
+        )
         for each in both
     ]
     for thread in threads:
