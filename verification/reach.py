@@ -13,7 +13,7 @@ from .settings import VerificationSettings
 NO_METHOD = "none"
 NOTHING_FOUND = Finding("unverified", 0.0, NO_METHOD, "No evidence on this claim was found.")
 _CHECKS_FIRST = 3  # before any passage
-_PLAUSIBLE = 0.01  # the ranking's chance that a fact-check is about the post, from which it is shown
+_PLAUSIBLE = 0.02  # the ranking's chance that a fact-check is about the post, from which it is shown
 _READS_PASSAGES = "entailment"
 
 
