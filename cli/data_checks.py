@@ -42,6 +42,8 @@ def _whole(
             )
             return Check(name, "fault", detail, fix)
         done += [f"{each.file} was damaged, and has been rebuilt from its records" for each in damages]
+        if half == "evidence" and integrity.discard_damaged_copy(resources.settings.home):
+            done.append("The index for other languages was damaged, and will be made again")
     found = check(resources, name)
     if not done:
         return found

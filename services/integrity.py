@@ -1,5 +1,6 @@
 """Looks for loss and damage in what is stored, and mends what can be derived again."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from ..store.backends.integrity import damage_in, mend
 from ..store.backends.inventory import HomeInventory
 from ..store.backends.server.inventory import ServerInventory
 from ..store.embedded import tables
-from ..streams.resources import Resources
+from ..streams.resources import MULTILINGUAL_FOLDER, Resources
 
 
 class Damage(NamedTuple):
@@ -39,3 +40,11 @@ def check_files(folder: Path) -> Iterator[Damage]:
     for file in HomeInventory(folder.parent).files():
         if file.parent == folder and (cause := damage_in(file)):
             yield Damage(file, cause, mend(file, tables.LAYOUT if file.name == "store.db" else None))
+
+
+def discard_damaged_copy(home: Path) -> bool:
+    """Of the fact-checks for other languages, which is made again when it is next needed."""
+    folder = home / MULTILINGUAL_FOLDER
+    if is_damaged := any(map(damage_in, folder.glob("*.db"))):
+        shutil.rmtree(folder)
+    return is_damaged

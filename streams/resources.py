@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from ..text.quantities import QuantityFinder
     from ..verification.verifier import Verifier
 
+# One folder down, where the inventory does not list it: it can be made again.
+MULTILINGUAL_FOLDER = "multilingual/fact-checks"
+
 
 class Resources:
     def __init__(self, settings: Settings) -> None:
@@ -100,8 +103,7 @@ class Resources:
         else:
             from ..evidence.embedded import EmbeddedIndex
 
-            # One folder down, where the inventory does not list it: it can be made again.
-            folder = self._folder("multilingual") / "fact-checks"
+            folder = self._folder(MULTILINGUAL_FOLDER)
             copy = self._opened.enter_context(closing(EmbeddedIndex(folder, analysis=OWN_LANGUAGE)))
         return MultilingualIndex(self.index, copy, self.multilingual_encoder)
 

@@ -7,7 +7,7 @@ from ...claims.stored import claim_of
 from ...evidence.index import Entry
 from ...evidence.languages import with_language
 from ...evidence.statistics.series import Heading
-from ...schemas import Verdict
+from ...schemas import Evidence, Verdict
 from ...schemas.base import Timestamp, Value, digest
 from ...text.languages import ENGLISH
 from ...text.words import indexed_terms, terms
@@ -58,7 +58,9 @@ class Bearing:
         if len(self._new_keys) > min(self.change.growth, _MAX_KEYS):
             cited = list({evidence.id for each in verdicts for evidence in each.evidence})
             present = {identity(entry.evidence) for entry in self._dependencies.index.with_ids(cited)}
-            lost |= {each.id for each in verdicts if not present.issuperset(map(identity, each.evidence))}
+            lost |= {
+                each.id for each in verdicts if not present.issuperset(map(identity, self._needed_by(each)))
+            }
         return [each for each in verdicts if each.id in lost]
 
     def may_gain(self, verdict: Verdict) -> bool:
@@ -74,6 +76,11 @@ class Bearing:
                 if self._has_new_lead(case)
             }
         return [each for each in verdicts if each.id in gaining]
+
+    def _needed_by(self, verdict: Verdict) -> Sequence[Evidence]:
+        """In a language that is off, checking again can only withdraw a verdict: a lost lead must not."""
+        is_on = verdict.lang in (ENGLISH, *self._dependencies.settings.language_codes)
+        return verdict.evidence if is_on else verdict.evidence[:1]
 
     def _note(self, entry: Entry) -> None:
         self._new_keys.add(entry.key)
