@@ -9,6 +9,7 @@ from ..schemas import Label, Verdict
 from ..schemas.alerts import Rule
 from ..store.search import Search, stance_of
 from ..text.folding import folded
+from ..text.languages import ENGLISH
 from .keywords import has_keyword
 from .records import Dependencies
 
@@ -20,21 +21,29 @@ class RuleMatcher:
 
     def __init__(self, dependencies: Dependencies) -> None:
         self._dependencies = dependencies
-        self._vectors: dict[str, NDArray[np.float32]] = {}
+        self._vectors: dict[tuple[bool, str], NDArray[np.float32]] = {}
 
     @property
     def encoded(self) -> int:
         return len(self._vectors)
 
     def on_topic(self, rule: Rule, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        if not rule.topics or not verdicts:
+        if not rule.topics:
             return list(verdicts)
-        texts = dict.fromkeys([*rule.topics, *(verdict.text for verdict in verdicts)])
-        if new := [text for text in texts if text not in self._vectors]:
-            self._vectors.update(zip(new, self._dependencies.encoder.encode(new), strict=True))
-        topics = np.stack([self._vectors[topic] for topic in rule.topics])
         least = TOPIC_THRESHOLD if rule.topic_threshold is None else rule.topic_threshold
-        return [verdict for verdict in verdicts if (topics @ self._vectors[verdict.text]).max() >= least]
+        passing = set[str]()
+        for is_english in (True, False):
+            if some := [each for each in verdicts if (each.lang == ENGLISH) == is_english]:
+                topics = self._encode(rule.topics, is_english)
+                cosines = (self._encode([each.text for each in some], is_english) @ topics.T).max(axis=1)
+                passing |= {each.id for each, cosine in zip(some, cosines, strict=True) if cosine >= least}
+        return [each for each in verdicts if each.id in passing]
+
+    def _encode(self, texts: Sequence[str], is_english: bool) -> NDArray[np.float32]:
+        if new := [text for text in dict.fromkeys(texts) if (is_english, text) not in self._vectors]:
+            encoder = self._dependencies.encoder if is_english else self._dependencies.multilingual_encoder
+            self._vectors.update(zip([(is_english, text) for text in new], encoder.encode(new), strict=True))
+        return np.stack([self._vectors[is_english, text] for text in texts])
 
 
 def fits(rule: Rule, verdict: Verdict) -> bool:

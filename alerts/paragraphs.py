@@ -3,7 +3,7 @@
 from html import escape
 from typing import NamedTuple
 
-from ..text.bidi import RIGHT_TO_LEFT, RIGHT_TO_LEFT_MARK
+from ..text.bidi import LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT, RIGHT_TO_LEFT_MARK
 from ..text.languages.display import is_right_to_left
 from .escaping import escaped, inline
 
@@ -41,6 +41,8 @@ class Paragraph(NamedTuple):
     def text(self) -> str:
         rest = " ".join(filter(None, (self.tail, self.link)))
         gap = "\n" if self.quotation and self.quotation.stands_apart else " "
+        if gap == "\n" and RIGHT_TO_LEFT.search(rest):
+            rest = LEFT_TO_RIGHT_MARK + rest
         return gap.join(filter(None, (self.lead, self.quotation and self.quotation.text(), rest)))
 
     def html(self) -> str:

@@ -113,13 +113,16 @@ THREADS = RecordKind(
 
 
 class Dependencies(Protocol):
-    """What alerts need of the resources. The encoder is asked for only by a rule with a topic."""
+    """What alerts need of the resources. An encoder is asked for only by a rule with a topic."""
 
     @property
     def store(self) -> Store: ...
 
     @property
     def encoder(self) -> "Encoder": ...
+
+    @property
+    def multilingual_encoder(self) -> "Encoder": ...
 
     def repository(self, kind: RecordKind[T]) -> Repository[T]: ...
 

@@ -11,7 +11,12 @@ from .display import COLOURS
 from .terminal import counted, safe
 
 _BAR_WIDTH = 24
-_SET_ASIDE = {"not-english": "in other languages", "deleted": "deleted", "empty": "without text"}
+_SET_ASIDE = {
+    "not-english": "in other languages",
+    "other-language": "in other languages",
+    "deleted": "deleted",
+    "empty": "without text",
+}
 
 
 def show_funnel(console: Console, funnel: Funnel, skipped: Counter[str], seconds: float) -> None:
@@ -32,7 +37,9 @@ def show_funnel(console: Console, funnel: Funnel, skipped: Counter[str], seconds
         add(f"  {label}", funnel.verdicts[label], colour)
     console.print(table)
 
-    set_aside = Counter({_SET_ASIDE.get(reason, reason): count for reason, count in funnel.set_aside.items()})
+    set_aside: Counter[str] = Counter()
+    for reason, count in funnel.set_aside.items():
+        set_aside[_SET_ASIDE.get(reason, reason)] += count
     for name, counts in (("Posts set aside", set_aside), ("Events skipped", skipped)):
         parts = ", ".join(f"{count:,} {safe(kind)}" for kind, count in counts.most_common(8))
         console.print(f"  {name}: {parts or 'none'}", soft_wrap=True)

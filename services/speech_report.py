@@ -1,10 +1,10 @@
 """The report of a speech: what is worth checking, what has been checked, and all that was said."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -19,10 +19,10 @@ from ..store.ranking import worth_of
 from ..store.search import Search
 from ..store.transcripts import TURNS, Transcripts
 from ..streams.resources import Resources
-from ..text.sentences import split_sentences
 
 TOP = 10
 MAX_TURNS = MAX_CLAIMS = 5_000
+_SENTENCE_BREAK = re.compile(r"(?:\n|[^\w\s,;:،])\s*\Z")
 
 Part = Literal["top", "checked", "all"]
 
@@ -155,15 +155,17 @@ class Speech:
 
     def _passages(self, selection: Selection) -> Iterator[Passage]:
         """A claim that is in no stored turn stands by itself, in its place."""
-        marked = {(claim.post_key, claim.text): claim for claim in self.claims if selection.has(claim)}
-        placed = [
-            (turn.turn or 0, Passage(speaker=turn.speaker, offset=turn.offset, words=_words(turn, marked)))
-            for turn in self.turns
-        ]
+        marked, by_post = list(filter(selection.has, self.claims)), defaultdict(list)
+        for claim in marked:
+            by_post[claim.post_key].append(claim)
+        placed = []
+        for turn in self.turns:
+            parts = _words(turn, by_post[turn.post_key])
+            placed.append((turn.turn or 0, Passage(speaker=turn.speaker, offset=turn.offset, words=parts)))
         shown = {words.claim for _, passage in placed for words in passage.words}
         placed += [
             (claim.turn or 0, Passage(speaker=claim.speaker, offset=claim.offset, words=[_marked(claim)]))
-            for claim in marked.values()
+            for claim in marked
             if claim.id not in shown
         ]
         return (passage for _, passage in sorted(placed, key=lambda pair: pair[0]))
@@ -203,13 +205,23 @@ def _reported(merged: Merged) -> ReportedClaim:
     )
 
 
-def _words(turn: Turn, claims: dict[tuple[str, str], Verdict]) -> list[Words]:
+def _words(turn: Turn, claims: Sequence[Verdict]) -> list[Words]:
+    """Claims are looked for by their text: where a sentence ends depends on the languages that were on."""
+    places = [(start, claim) for claim in claims for start in _starts(claim.text, turn.text)]
     words, done = [], 0
-    for start, end in _sentences(turn.text):
-        if claim := claims.get((turn.post_key, turn.text[start:end])):
+    for start, claim in sorted(places, key=lambda place: (place[0], -len(place[1].text))):
+        if start >= done:
             words += [Words(text=turn.text[done:start]), _marked(claim)]
-            done = end
+            done = start + len(claim.text)
     return [each for each in (*words, Words(text=turn.text[done:])) if each.text]
+
+
+def _starts(sentence: str, text: str) -> list[int]:
+    """Each place where it opens a sentence or, if it was cut from a run-on, the first."""
+    starts, start = [], -1
+    while (start := text.find(sentence, start + 1)) >= 0:
+        starts.append(start)
+    return [each for each in starts if _SENTENCE_BREAK.search(text[:each][-20:] or "\n")] or starts[:1]
 
 
 def _marked(claim: Verdict) -> Words:
@@ -217,6 +229,3 @@ def _marked(claim: Verdict) -> Words:
     return Words(
         text=claim.text, claim=claim.id, lang=claim.lang, verdict=claim.verdict, reviewed=is_reviewed
     )
-
-
-_sentences = lru_cache(maxsize=MAX_TURNS)(split_sentences)  # an open report is asked for every few seconds

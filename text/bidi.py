@@ -4,7 +4,7 @@ import re
 
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
-RIGHT_TO_LEFT_MARK = "\u200f"
+LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 _RIGHT_TO_LEFT_ISOLATE, _FIRST_STRONG_ISOLATE, _END = "\u2067", "\u2068", "\u2069"
 _QUOTATION_OR_RUN = re.compile(
     rf"(?<=“)[^“”{_LETTERS}]*[{_LETTERS}][^“”]*(?=”)|[{_LETTERS}](?:[^A-Za-z“”\"()]*[{_LETTERS}])?"

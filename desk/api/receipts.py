@@ -16,11 +16,12 @@ router = APIRouter(tags=["receipts"])
 
 _BLUESKY = re.compile(r"https?://[^/]+/profile/[^/]+/post/([^/?#]+)")
 _NUMBERED = re.compile(r"https?://[^?#]+?/(?:status|statuses|@[^/]+)/(\d+)")  # X and Mastodon
+_OTHER_LANGUAGE = "It is not in a language that was being checked. The setting languages now names {}."
 _REASONS = {
     "judged": "It passed every filter and got a verdict.",
     "deleted": "The post was deleted, and its claims with it.",
     "empty": "The post has no text.",
-    "not-english": "It is not in a language that was being checked. The setting languages now names {}.",
+    **dict.fromkeys(("not-english", "other-language"), _OTHER_LANGUAGE),
     "too-short": "It is too short to state anything.",
     "too-many-figures": "It is a run of figures, not a sentence.",
     "chatter": "It reads as plain chatter. A lower gate_threshold lets more through.",
@@ -67,7 +68,7 @@ def get_receipts(
     for receipt in receipts:
         verdict = verdicts.get(receipt.id)
         explanation = _REASONS.get(receipt.reason, receipt.reason) if verdict or receipt.is_dropped else _GONE
-        if receipt.reason == "not-english":
+        if explanation == _OTHER_LANGUAGE:
             explanation = explanation.format(", ".join(map(name_of, desk.settings.language_codes)))
         claim = Listed.of(verdict) if verdict else None
         sentences.append(Sentence(receipt=receipt, explanation=explanation, claim=claim))

@@ -6,8 +6,11 @@ import pytest
 
 from claimstream.alerts.escaping import escaped
 from claimstream.alerts.keywords import has_keyword
+from claimstream.alerts.matching import RuleMatcher
+from claimstream.schemas.alerts import Rule
 from tests.alerts.newsroom import verdict
 from tests.support.languages import CHECKS, SAID, inheriting
+from tests.support.monitors import _shared_resources
 
 pytestmark = pytest.mark.usefixtures("loopback_only")
 
@@ -71,3 +74,11 @@ def test_escaping_keeps_the_joiners_that_are_spelling_and_breaks_domains_in_any_
     assert escaped("evil.\u200dexa\u200cmple") == "evil［.］example"
     for domain in ("उदाहरण.भारत", "हिंदी.भारत", "موقع\u200c.م\u200cصر"):
         assert "［.］" in escaped(domain)
+
+
+def test_an_english_topic_finds_claims_in_other_languages(room):
+    room.multilingual_encoder = _shared_resources().multilingual_encoder
+    on_topic = [verdict(lang, text=SAID[lang], lang=lang) for lang in ("ar", "hi", "es")]
+    stray = verdict("stray", text="كلف الملعب الجديد تسعة مليارات دولار.", lang="ar")
+    assert RuleMatcher(room).on_topic(Rule(topics=["vaccines"]), [stray, *on_topic]) == on_topic
+    assert "encoder" not in vars(room)

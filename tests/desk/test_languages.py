@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from claimstream.agents.segment import NOT_ENGLISH, OTHER_LANGUAGE
 from claimstream.claims.narratives.counting import recount
 from claimstream.schemas.base import now
 from claimstream.store.narratives import NARRATIVES
@@ -71,8 +72,9 @@ def test_every_list_is_filtered_by_language(any_desk):
 
 def test_the_desk_says_which_languages_it_checks(serve):
     desk = serve(languages="en,ar")
-    desk.resources.store.put_receipts([receipt("r", stage="segment", reason="not-english", at=now())])
-    assert desk.get("receipts", post="p")["sentences"][0]["explanation"].endswith("English, Arabic.")
+    for reason in (NOT_ENGLISH, OTHER_LANGUAGE):
+        desk.resources.store.put_receipts([receipt(reason, reason, reason=reason, at=now())])
+        assert desk.get("receipts", post=reason)["sentences"][0]["explanation"].endswith("English, Arabic.")
     monitored = [each for each in desk.get("languages")["languages"] if each["monitored"]]
     assert [(each["name"], each["direction"]) for each in monitored] == [
         ("Arabic", "rtl"),
@@ -93,6 +95,9 @@ def test_arabic_is_found_and_runs_right_to_left_among_our_words(desk, page):
     expect(page.locator(".sources")).to_contain_text(
         f"Fact-check in English, rated False:“{CHECKS['en'].text}”"
     )
+
+    page.locator("#view").dispatch_event("keydown", {"key": "ؤ", "code": "KeyC"})  # an Arabic keyboard's C
+    button(page.get_by_role("dialog", name="Confirm as refuted"), "Cancel").click()
 
     page.goto(f"{desk.url}#/narratives")
     page.get_by_label("Language").select_option(label="Spanish")

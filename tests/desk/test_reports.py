@@ -123,3 +123,16 @@ def test_other_posts_are_not_kept_and_a_deleted_turn_leaves_no_trace(desk, tmp_p
     assert traces() == [b"quokka"]
     keep(desk, Post(id="0", event="delete"))
     assert traces() == []
+
+
+def test_claims_are_marked_in_their_turn_whatever_ends_their_sentences(desk):
+    sentences = ["هل هذا معقول؟", "ارتفعت البطالة.", "स्कूल बंद हुए।", "Taxes rose."]
+    text = f"{' '.join(sentences[:3])} They say Taxes rose. Taxes rose."
+    keep(desk, turn(0, text))
+    key = turn(0, text).key
+    desk.add(
+        *(claim(str(n), text=each, recording="debate", post_key=key) for n, each in enumerate(sentences))
+    )
+    (passage,) = desk.get("report", recording="debate")["transcript"]
+    assert [each["text"] for each in passage["words"] if each["claim"]] == sentences
+    assert [each["text"] for each in passage["words"][-2:]] == [" They say Taxes rose. ", "Taxes rose."]

@@ -25,7 +25,8 @@ import { section, workings } from "./workings.js";
 
 const METHODS = { feedback: "From a ruling on other words", q2fc: "By its quantities" };
 
-const feedLink = (filter, text) => h("a", { href: `#/feed${query({ ...filter, state: "any" })}` }, text);
+const feedLink = (filter, text) =>
+  h("a", { href: `#/feed${query({ ...filter, state: "any" })}` }, h("bdi", text));
 const claimLink = (id, text) => h("a", { href: `#/claims/${encodeURIComponent(id)}` }, text);
 const quote = (text, lang) => h("p.said.why", written({ text, lang }), text);
 

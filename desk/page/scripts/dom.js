@@ -1,6 +1,6 @@
 // Builds elements. Strings only ever become text nodes, so nothing in a post can become markup.
 
-import { directionOf, withRunsIsolated } from "./bidi.js";
+import { directionOf, isRightToLeft, withHandlesIsolated, withRunsIsolated } from "./bidi.js";
 
 // Marks that would reorder the words around them, and controls.
 const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -17,8 +17,10 @@ const LEFT_WHOLE = "bdi, mark, option, textarea, [dir], .said, .marked";
 /** Right-to-left words in a string of ours cannot reorder the rest of it. */
 function contentOf(element, children) {
   const content = nodes(children);
-  if (element.matches(LEFT_WHOLE)) return content;
-  return content.flatMap((child) => (child instanceof Node ? child : withRunsIsolated(child)));
+  const isolate = element.matches(".said[dir=rtl]")
+    ? withHandlesIsolated
+    : !element.matches(LEFT_WHOLE) && withRunsIsolated;
+  return isolate ? content.flatMap((child) => (child instanceof Node ? child : isolate(child))) : content;
 }
 
 /** h("a.row.hot", {href, onclick}, ...children). The attributes may be left out; empty children are. */
@@ -59,7 +61,9 @@ export function outsideLink(address, text) {
 export const dotted = (...parts) =>
   h(
     "span.meta.dotted",
-    nodes(parts).map((part) => h("span", h("bdi", part))),
+    nodes(parts).map((part) =>
+      h("span", typeof part === "string" && isRightToLeft(part) ? h("bdi", part) : part),
+    ),
   );
 
 export function table(columns, rows) {

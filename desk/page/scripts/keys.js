@@ -38,6 +38,10 @@ export function showKeys() {
   );
 }
 
+/** On an Arabic or Hindi layout, a key counts as the Latin letter that is printed on it too. */
+const keyOf = ({ key, code, shiftKey }) =>
+  /^(?!\p{sc=Latin})[\p{L}\p{M}]$/u.test(key) && /^Key/.test(code) && !shiftKey ? code[3].toLowerCase() : key;
+
 export function listenForKeys(keysOfView) {
   let typedAt = -Infinity; // words that miss their field must not run as shortcuts
   addEventListener("keydown", (event) => {
@@ -48,12 +52,13 @@ export function listenForKeys(keysOfView) {
       document.getElementById("view").focus();
       return;
     }
-    const act = { "?": showKeys, ...keysOfView?.() }[event.key];
-    if (/^\p{L}$/u.test(event.key) && (!act || event.timeStamp - typedAt < TYPING_MS)) {
+    const act = { "?": showKeys, ...keysOfView?.() }[keyOf(event)];
+    if (/^[\p{L}\p{M}]$/u.test(event.key) && (!act || event.timeStamp - typedAt < TYPING_MS)) {
       typedAt = event.timeStamp;
       return;
     }
-    if (!act || localStorage.getItem(TURNED_OFF) || (event.repeat && !MAY_REPEAT.includes(event.key))) return;
+    if (!act || localStorage.getItem(TURNED_OFF) || (event.repeat && !MAY_REPEAT.includes(keyOf(event))))
+      return;
     event.preventDefault();
     act();
   });

@@ -23,6 +23,7 @@ function show(view, place) {
   shown = { ...view, place };
   document.body.classList.toggle("signed-out", place === null);
   fill(main, view.element).scrollTop = 0;
+  scrollTo(0, 0); // on a phone it is the window that scrolls
   outage.hidden = true;
   main.querySelector("[autofocus]")?.focus();
   if (!isFirst && !main.contains(document.activeElement)) main.focus();
@@ -74,7 +75,8 @@ async function refresh() {
 }
 
 /** A role may change while the page is open. If the desk is down, the view's own request says so. */
-const learnWho = () => Promise.all([loadMe().then(showBar), loadLanguages()].map((each) => each.catch(() => {})));
+const learnWho = () =>
+  Promise.all([loadMe().then(showBar), loadLanguages()].map((each) => each.catch(() => {})));
 
 async function start() {
   shown = { element: shown.element };

@@ -8,6 +8,7 @@ import { languageName, languageTag, namesLanguages, written } from "./languages.
 import { redrawn } from "./redraw.js";
 import { save } from "./views/export.js";
 import { LABELS, STANCES, badge, capital, clock, counted, exactly, percent, total } from "./words.js";
+import { quoted } from "./workings.js";
 
 const UNNAMED = "Not named";
 const SIGNS = { refuted: "✗", disputed: "±", supported: "✓", unverified: "?" };
@@ -56,7 +57,9 @@ export function speechReport(recording, params) {
         { href: address({ lang }), "aria-current": lang === params.get("lang") && "true", "data-key": words },
         words,
       );
-    const each = Object.entries(languages).map(([code, count]) => chip(code, `${languageName(code)} (${count})`));
+    const each = Object.entries(languages).map(([code, count]) =>
+      chip(code, `${languageName(code)} (${count})`),
+    );
     return each.length > 1 && h(".line.chips.on-screen", chip(null, "Every language"), each);
   }
 
@@ -108,12 +111,12 @@ export function speechReport(recording, params) {
       "li",
       dotted(
         publisher,
-        rating && h("b", { dir: "ltr" }, "Rated “", h("bdi", rating), "”"),
+        rating && h("b", "Rated “", h("bdi", rating), "”"),
         lang && lang !== claim.lang && `in ${languageName(lang)}`,
         outsideLink(url, title || text.slice(0, 200)) ?? (title || text.slice(0, 200)),
         hostOf(url),
       ),
-      title && text && lang && lang !== claim.lang && h("p.said.soft", written({ text, lang }), text),
+      title && text && lang && lang !== claim.lang && quoted(text, lang),
       hostOf(url) && h("p.meta.on-paper", url),
     );
 
@@ -130,7 +133,7 @@ export function speechReport(recording, params) {
     const explanation = !review && verdict !== "unverified" && claim.explanation;
     const { lang, sources } = claim;
     const worded = written({ text: statement, lang });
-    const aside = (lead, said) => h("p.meta", `${lead}: “`, h("bdi", written({ text: said, lang }), said), "”");
+    const aside = (lead, said) => h("p.meta", `${lead}: “`, h("bdi", written(said), said.text), "”");
     return h(
       "li",
       h(
@@ -146,8 +149,8 @@ export function speechReport(recording, params) {
         triageTag(claim),
       ),
       h("p.statement", worded, Object.assign(claimLink(".said", id, `listed ${id}`, statement), worded)),
-      statement !== text && aside("As said", text),
-      previous && aside("Just before", previous),
+      statement !== text && aside("As said", claim),
+      previous && aside("Just before", { text: previous }),
       repeats.length > 0 &&
         h(
           "p.meta",
@@ -155,7 +158,11 @@ export function speechReport(recording, params) {
           repeats.map((said, index) => [index > 0 && "; ", again(said)]),
         ),
       (review?.note || explanation) && reason("p", review?.note, explanation),
-      sources.length > 0 && h("ul", sources.map((each) => source(claim, each))),
+      sources.length > 0 &&
+        h(
+          "ul",
+          sources.map((each) => source(claim, each)),
+        ),
     );
   }
 
@@ -248,13 +255,7 @@ export function speechReport(recording, params) {
     h("button", { onclick: () => print() }, "Print"),
     printsAll,
   );
-  const element = h(
-    ".page.report",
-    h("header.stack", h("h1", recording), about),
-    tools,
-    trouble,
-    body,
-  );
+  const element = h(".page.report", h("header.stack", h("h1", recording), about), tools, trouble, body);
   transcript.classList.add("whole");
 
   async function refresh() {

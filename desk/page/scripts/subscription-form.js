@@ -3,7 +3,18 @@
 import { reload, send } from "./api.js";
 import { fill, h, problem, toast } from "./dom.js";
 import { CHECKED_CHOICES } from "./filters.js";
-import { commaSeparated, dialog, differences, field, form, group, input, option, options, showSecret } from "./forms.js";
+import {
+  commaSeparated,
+  dialog,
+  differences,
+  field,
+  form,
+  group,
+  input,
+  option,
+  options,
+  showSecret,
+} from "./forms.js";
 import { isMultilingual, languageBoxes, written } from "./languages.js";
 import { LABELS, STANCES, badge, capital, counted, highlighted } from "./words.js";
 
@@ -98,7 +109,8 @@ function fieldsFor({ id, name, rule, digest_minutes, max_per_hour }) {
       Object.entries(STANCES).map(([stance, label]) => box("stances", stance, label)),
       h("span.meta", "With none ticked, a false or surging claim must be asserted."),
     ),
-    (isMultilingual() || rule.languages.length > 0) && languageBoxes("Languages", "languages", rule.languages),
+    (isMultilingual() || rule.languages.length > 0) &&
+      languageBoxes("Languages", "languages", rule.languages),
     h(
       ".fields",
       field("Keywords", words("keywords"), "With commas between; vaccin* takes any ending"),

@@ -41,14 +41,19 @@ function fieldsFor({ name, source, keywords, accounts, languages }, server) {
       field("Server", server, "Such as social.example"),
       field("Hashtag", input("tag", { maxlength: 100, value: tag }), "If empty, the server's public stream"),
     ),
-    feed: field("The feed's address", url, "RSS or Atom. A Mastodon account has one too: add .rss to its address"),
+    feed: field(
+      "The feed's address",
+      url,
+      "RSS or Atom. A Mastodon account has one too: add .rss to its address",
+    ),
   };
   const sources = group(
     "Source",
     SOURCES.map(([value, label]) => option("radio", "source", value, label, value === kind)),
   );
   function showChosen() {
-    for (const [each, part] of Object.entries(only)) part.hidden = each !== sources.querySelector(":checked").value;
+    for (const [each, part] of Object.entries(only))
+      part.hidden = each !== sources.querySelector(":checked").value;
     url.required = !(url.disabled = only.feed.hidden);
     server.required = !only.mastodon.hidden;
   }
@@ -61,7 +66,11 @@ function fieldsFor({ name, source, keywords, accounts, languages }, server) {
     h(
       ".fields",
       field("Keywords", words("keywords", keywords), "With commas between. A post needs one of them"),
-      field("Accounts", words("accounts", accounts), "With commas between. If you give keywords too, it needs both"),
+      field(
+        "Accounts",
+        words("accounts", accounts),
+        "With commas between. If you give keywords too, it needs both",
+      ),
     ),
     languageBoxes("Only posts in", "language", languages),
   ];
@@ -76,7 +85,12 @@ export function watchForm(server) {
     reload();
   }
   const [fields, showChosen] = fieldsFor(BLANK, server);
-  const element = form(submit, h("h2", "A new watch"), fields, h(".line", h("button.primary", "Start watching")));
+  const element = form(
+    submit,
+    h("h2", "A new watch"),
+    fields,
+    h(".line", h("button.primary", "Start watching")),
+  );
   return h(".card", element);
 }
 

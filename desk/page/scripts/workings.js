@@ -15,7 +15,7 @@ export const section = (title, ...content) => h("section.card", h("h3", title), 
 
 const outcome = (name) => h(`span.toned.${name}`, OUTCOMES[name] ?? name);
 
-function quoted(text, lang) {
+export function quoted(text, lang) {
   const attributes = written({ text, lang });
   const [open, close] = attributes.dir === "rtl" ? "«»" : "“”"; // only the first pair turns with the text
   return h("p.said", attributes, open + text.replace(/^["“«]+|["”»]+$/g, "") + close);

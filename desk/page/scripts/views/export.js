@@ -71,7 +71,10 @@ export function exporting({ params }) {
         h("select", { name: "already_checked" }, options(CHECKED_CHOICES, params.get("already_checked"))),
       ),
       (isMultilingual() || lang) &&
-        field("Language", h("select", { name: "lang" }, options([["", "Any"], ...languageChoices(lang)], lang))),
+        field(
+          "Language",
+          h("select", { name: "lang" }, options([["", "Any"], ...languageChoices(lang)], lang)),
+        ),
       EXACT.filter((name) => params.get(name)).map((name) =>
         field(capital(name), input(name, { value: params.get(name), dir: "auto" })),
       ),

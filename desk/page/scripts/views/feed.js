@@ -1,4 +1,4 @@
-import { get } from "../api.js";
+import { get, query } from "../api.js";
 import { claimTags } from "../claim-card.js";
 import { dotted, empty, h } from "../dom.js";
 import { feedHeader } from "../feed-header.js";
@@ -56,16 +56,18 @@ async function nothing(params) {
 }
 
 /** A surge that nobody has checked may rank below the day's refutations, so it is named above the list. */
-const rising = (narratives) =>
-  narratives.length > 0 &&
-  h(
+function rising([narrative], lang) {
+  if (!narrative) return null;
+  const said = narrative.wording ?? narrative;
+  return h(
     "a.rising",
-    { href: "#/narratives?order=rising" },
+    { href: `#/narratives${query({ order: "rising", lang })}` },
     h("b", "↑ Rising"),
-    badge(narratives[0].verdict, narratives[0].reviewed),
-    h("span.said", written(narratives[0]), narratives[0].text),
-    h("span", `${narratives[0].rate} an hour`),
+    badge(narrative.verdict, narrative.reviewed),
+    h("span.said", written(said), said.text),
+    h("span", `${narrative.rate} an hour`),
   );
+}
 
 export function feed({ params }) {
   const notice = h("span", { role: "status" });
@@ -75,7 +77,7 @@ export function feed({ params }) {
   const bench = workbench({ place: "feed", params, header, notice, search, row, nothing });
   let lang = params.get("lang");
   const showSurge = async () =>
-    redrawn(surge, [(await get("narratives", { order: "rising", limit: 1, lang })).narratives], rising);
+    redrawn(surge, [(await get("narratives", { order: "rising", limit: 1, lang })).narratives, lang], rising);
   filters.follow(params);
   return {
     element: bench.element,

@@ -100,7 +100,7 @@ export function narratives({ params }) {
   }
 
   const filters = h(
-    "form.fields",
+    "form.fields.four",
     { onchange },
     choice("order", "Order", ORDERS),
     choice("verdict", "Verdict", verdicts),

@@ -25,7 +25,11 @@ function step({ receipt, explanation, claim }) {
       h(
         ".line",
         badge(claim.verdict, claim.review),
-        h("a.said", { href: `#/claims/${encodeURIComponent(claim.id)}`, ...written(claim) }, highlighted(claim)),
+        h(
+          "a.said",
+          { href: `#/claims/${encodeURIComponent(claim.id)}`, ...written(claim) },
+          highlighted(claim),
+        ),
       ),
   );
 }

@@ -1,7 +1,7 @@
-import { get } from "../api.js";
+import { get, query } from "../api.js";
 import { claimTags } from "../claim-card.js";
 import { dotted, empty, fill, h, page } from "../dom.js";
-import { written } from "../languages.js";
+import { languageName, written } from "../languages.js";
 import { redrawn } from "../redraw.js";
 import { speechReport } from "../speech-report.js";
 import { badge, clock, counted, highlighted, total } from "../words.js";
@@ -12,11 +12,14 @@ const MOST = 200;
 /** The sentence before may be another speaker's, so it stands above the name. */
 function turn(claim, above) {
   return [
-    claim.previous !== above?.text &&
-      claim.previous &&
-      h("p.said.before", "… ", claim.previous),
+    claim.previous !== above?.text && claim.previous && h("p.said.before", "… ", claim.previous),
     h("span.meta", claim.offset != null && clock(claim.offset)),
-    h(".line", claim.speaker && h("b", h("bdi", claim.speaker)), badge(claim.verdict, claim.review), claimTags(claim)),
+    h(
+      ".line",
+      claim.speaker && h("b", h("bdi", claim.speaker)),
+      badge(claim.verdict, claim.review),
+      claimTags(claim),
+    ),
     h("p.said", written(claim), highlighted(claim)),
   ];
 }
@@ -36,19 +39,23 @@ function claimByClaim(recording, params) {
   const nothing = async () => empty("No claims", h("a", { href: "#/transcripts" }, "See all transcripts"));
   const bench = workbench({ place, params, header, search, row: turn, rowClass: ".turn", nothing });
 
-  function draw({ verdict, speaker }, chosen) {
+  function draw({ verdict, speaker }, chosen, lang) {
     const link = (name, words) =>
       h(
         "a.button.chip",
         {
-          href: `#/${place}?${new URLSearchParams({ view: "spoken", ...(name && { speaker: name }) })}`,
+          href: `#/${place}${query({ view: "spoken", speaker: name, lang })}`,
           "aria-current": name === chosen && "true",
           "data-key": words,
         },
         h("span.words", words),
       );
     return [
-      dotted(counted(total(verdict), "flagged claim"), "the sentence before each is in grey"),
+      dotted(
+        counted(total(verdict), "flagged claim"),
+        lang && `only those in ${languageName(lang)}`,
+        "the sentence before each is in grey",
+      ),
       h(
         ".line.chips",
         link(null, "Everyone"),
@@ -58,11 +65,12 @@ function claimByClaim(recording, params) {
   }
 
   async function refresh() {
+    const lang = params.get("lang");
     const [counts] = await Promise.all([
-      get("counts", { recording, by: ["verdict", "speaker"] }),
+      get("counts", { recording, lang, by: ["verdict", "speaker"] }),
       bench.refresh(),
     ]);
-    redrawn(summary, [counts, params.get("speaker")], draw);
+    redrawn(summary, [counts, params.get("speaker"), lang], draw);
   }
 
   return { ...bench, refresh, update: (next) => bench.update((params = next)) };
