@@ -9,6 +9,7 @@ from rich.console import Console
 
 from claimstream.claims.narratives.counting import recount
 from claimstream.cli.display import show_verdict
+from claimstream.services.integrity import discard_damaged_copy
 from claimstream.store.narratives import NARRATIVES
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
@@ -58,3 +59,22 @@ def test_exports_and_narratives_are_filtered_by_language(run):
     assert [row["id"] for row in run.json("narratives", "--language", "es")] == ["one"]
     assert "1 post in Spanish" in run("narratives", "--language", "es").stdout
     assert "two-letter code" in run("narratives", "--language", "Spanish", expect=2).stderr
+
+
+def test_turning_a_language_on_indexes_the_fact_checks_once_and_says_so(run, tmp_path, monkeypatch):
+    checks = ["The moon is made of green cheese.", "El gobierno ha prohibido las bicicletas en las ciudades."]
+    (tmp_path / "checks.csv").write_text(
+        "claim,rating\n" + "".join(f"{each},False\n" for each in checks), "utf-8"
+    )
+    assert "languages" not in run("evidence", "add", "checks.csv").stderr.replace(str(tmp_path), "")
+    monkeypatch.setenv("CLAIMSTREAM_LANGUAGES", "en,es")
+    search = ("evidence", "search", "cycling is banned in towns", "--limit", 1, "--json")
+    first = run(*search)
+    assert "other languages: 0 of 2" in first.stderr
+    assert json.loads(first.stdout)["lang"] == "es"
+    assert run(*search).stderr == ""
+
+    (tmp_path / "home/multilingual/fact-checks/evidence.db").write_bytes(b"damaged" * 1_000)
+    assert discard_damaged_copy(tmp_path / "home")
+    assert "Indexed 2 fact-checks" in run("evidence", "reindex").stderr
+    assert not discard_damaged_copy(tmp_path / "home")
