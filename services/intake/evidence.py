@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -64,9 +64,8 @@ class _Reporting(Observer):
 class _EncoderInTurns:
     """The desk's own encoder, used in the models' thread a few texts at a time."""
 
-    def __init__(self, cascade: Cascade, observer: _Reporting) -> None:
-        self._models, self._observer = cascade.models, observer
-        self._resources = cascade.monitor.resources
+    def __init__(self, encoder: Callable[[], TextEncoder], cascade: Cascade, observer: _Reporting) -> None:
+        self._encoder, self._models, self._observer = encoder, cascade.models, observer
 
     @property
     def name(self) -> str:
@@ -86,17 +85,23 @@ class _EncoderInTurns:
     def _encode(self, texts: Sequence[str]) -> Vectors:
         return self._encoder().encode(texts)
 
-    def _encoder(self) -> TextEncoder:
-        return self._resources.encoder
-
 
 @contextmanager
 def _importing(cascade: Cascade, progress: Callable[..., None]) -> Iterator[tuple[Resources, Observer]]:
     """With connections of its own, so that nobody waits for its writes."""
-    observer = _Reporting(progress)
+    observer, shared = _Reporting(progress), cascade.monitor.resources
+
+    def in_turns(encoder: Callable[[], TextEncoder]) -> Any:
+        return _EncoderInTurns(encoder, cascade, observer)
+
     with Resources(cascade.settings) as resources:
-        resources.encoder = cast(Any, _EncoderInTurns(cascade, observer))
+        resources.encoder = in_turns(lambda: shared.encoder)
+        resources.multilingual_encoder = in_turns(lambda: shared.multilingual_encoder)
         yield resources, observer
+        if index := resources.multilingual_index:  # or the next check would do it, with no progress to show
+            index.catch_up(
+                lambda done, total: observer.status(f"Indexing for other languages: {done:,} of {total:,}")
+            )
 
 
 def _summed(tallies: Sequence[Tally], upload: Upload) -> dict[str, Any]:

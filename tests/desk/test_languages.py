@@ -7,6 +7,7 @@ from claimstream.claims.narratives.counting import recount
 from claimstream.schemas.base import now
 from claimstream.store.narratives import NARRATIVES
 from tests.desk.browsing import SPILLS_SIDEWAYS, UNNAMED_CONTROLS, button, open_claim
+from tests.desk.importing import finished
 from tests.desk.serving import claim
 from tests.support.languages import CHECKS, SAID, inheriting
 from tests.support.search_samples import receipt
@@ -135,3 +136,11 @@ def test_on_a_phone_a_subscription_and_a_watch_are_given_languages(serve, new_pa
     assert (page.evaluate(UNNAMED_CONTROLS), page.evaluate(SPILLS_SIDEWAYS)) == (0, False)
     button(dialog, "Save").click()
     expect(page.locator(".watch")).to_contain_text("with “टीका”, in English or Hindi")
+
+
+def test_an_upload_of_fact_checks_is_indexed_for_other_languages_before_it_is_done(serve):
+    desk = serve(languages="en,es")
+    checks = f"claim,rating\n{CHECKS['en'].text},False\n"
+    assert finished(desk, desk.client.post("evidence", files={"file": ("a.csv", checks)}))["added"] == 1
+    index = desk.resources.multilingual_index
+    assert [entry.evidence.text for entry in index.checked_claims()] == [CHECKS["en"].text]
