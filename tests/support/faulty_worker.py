@@ -7,12 +7,12 @@ while `outage` is there, and hangs while `hang` is. Verification hangs while `ha
 import time
 from pathlib import Path
 
-from claimstream.agents.segment import Segment
+from claimstream.agents.transcripts import WithTurns
 from claimstream.agents.verify import Verify
 from claimstream.cli.main import main
 from claimstream.schemas import UnavailableError
 
-sound_process, sound_verify = Segment.process, Verify.process
+sound_process, sound_verify = WithTurns.process, Verify.process
 
 
 def faulty_process(self, records):
@@ -32,5 +32,5 @@ def held_verify(self, records):
 
 
 if __name__ == "__main__":
-    Segment.process, Verify.process = faulty_process, held_verify
+    WithTurns.process, Verify.process = faulty_process, held_verify
     main()
