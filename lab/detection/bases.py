@@ -7,13 +7,26 @@ DEBERTA_XSMALL = Pinned("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80
 DEBERTA_BASE = Pinned(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 )
+DEBERTA_LARGE = Pinned(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
+)
 BERT = Pinned("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594")
 XLM_ROBERTA = Pinned("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089")
 ROBERTA = Pinned("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
 FLAN_T5 = Pinned("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 FLAN_T5_SMALL = Pinned("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab")
 
-_KNOWN = (MINILM, DEBERTA_XSMALL, DEBERTA_BASE, BERT, XLM_ROBERTA, ROBERTA, FLAN_T5, FLAN_T5_SMALL)
+_KNOWN = (
+    MINILM,
+    DEBERTA_XSMALL,
+    DEBERTA_BASE,
+    DEBERTA_LARGE,
+    BERT,
+    XLM_ROBERTA,
+    ROBERTA,
+    FLAN_T5,
+    FLAN_T5_SMALL,
+)
 
 
 def named(name: str) -> Pinned:

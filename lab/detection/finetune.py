@@ -1,14 +1,16 @@
 """Fine-tunes an encoder on hard labels or on a teacher's probabilities."""
 
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from ..progress import say, track
 from .checkpoint import Checkpoint
-from .network import Classifier, best_device
+from .network import Classifier, best_device, half_precision_on
 from .tuning import Tuning
 
 _BATCHES_SORTED_TOGETHER = 12
@@ -16,7 +18,7 @@ _BATCHES_SORTED_TOGETHER = 12
 
 def fine_tune(
     texts: Sequence[str],
-    targets: Sequence[float],
+    targets: ArrayLike,
     tuning: Tuning,
     work: Path,
     start: Classifier | None = None,
@@ -28,7 +30,8 @@ def fine_tune(
     network.to(device)
     rows = network.tokenise(texts)
     batches = plan_batches([len(row) for row in rows], tuning)
-    wanted = torch.tensor(targets, dtype=torch.float32, device=device)
+    targets = np.asarray(targets, np.float32)
+    wanted = torch.tensor(targets, device=device)
     rates = (tuning.learning_rate, tuning.head_learning_rate or tuning.learning_rate)
     optimiser = torch.optim.AdamW(
         [
@@ -38,9 +41,8 @@ def fine_tune(
         weight_decay=tuning.weight_decay,
         fused=device.type != "mps",
     )
-    run = (tuning, rows, [float(target) for target in targets])
+    run = (tuning, rows, zlib.crc32(targets.tobytes()))
     checkpoint = Checkpoint(work, (run, start.head.weight.tolist()) if start else run, network, optimiser)
-    half_precision = device.type == "cuda" and torch.cuda.is_bf16_supported()
 
     say(f"Fine-tuning {tuning.base.name} on {len(rows):,} texts: {len(batches):,} steps on {device.type}")
     network.train(tuning.dropout)
@@ -48,9 +50,9 @@ def fine_tune(
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * rate_share(step, len(batches), tuning.warm_up)
         batch = batches[step]
-        with torch.autocast("cuda", torch.bfloat16, enabled=half_precision):
-            logits = network(*network.pad([rows[i] for i in batch]))[:, 0]
-        torch.nn.functional.binary_cross_entropy_with_logits(logits.float(), wanted[batch]).backward()
+        with half_precision_on(device):
+            outputs = network(*network.pad([rows[i] for i in batch]))
+        network.loss(outputs.float(), wanted[batch]).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()

@@ -16,13 +16,19 @@ from ..progress import track
 from .slimming import keep_common_pieces, narrow_relative_positions
 from .tuning import Tuning
 
-_SCORING_BATCH = 32
+_SCORING_BATCH = {"cuda": 512}  # elsewhere, 32
 
 
 def best_device() -> Any:
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def half_precision_on(device: Any) -> Any:
+    return torch.autocast(
+        "cuda", torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()
+    )
 
 
 def load_pretrained(kind: Any, base: Pinned, **options: Any) -> Any:
@@ -66,8 +72,11 @@ class Classifier(torch.nn.Module):
         present = attention_mask.unsqueeze(-1).to(states.dtype)
         return self.head((states * present).sum(1) / present.sum(1))
 
+    def loss(self, outputs: Any, wanted: Any) -> Any:
+        return torch.nn.functional.binary_cross_entropy_with_logits(outputs[:, 0], wanted)
+
     def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
-        return [self.tokenizer.encode(normalise(text)).ids for text in texts]
+        return [each.ids for each in self.tokenizer.encode_batch([normalise(text) for text in texts])]
 
     def pad(self, rows: Sequence[list[int]]) -> tuple[Any, Any]:
         width = max(map(len, rows))
@@ -77,12 +86,16 @@ class Classifier(torch.nn.Module):
         return torch.tensor(ids, device=device), torch.tensor(mask, device=device)
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        rows = self.tokenise(texts)
-        order = np.argsort([len(row) for row in rows])
-        scores = np.zeros(len(rows), np.float32)
-        self.eval()
-        with torch.inference_mode():
-            for start in track(range(0, len(rows), _SCORING_BATCH), "Scoring"):
-                batch = order[start : start + _SCORING_BATCH]
-                scores[batch] = self(*self.pad([rows[i] for i in batch]))[:, 0].sigmoid().cpu().numpy()
+        scores: NDArray[np.float32] = self.outputs(texts)[:, 0].sigmoid().numpy()
         return scores
+
+    def outputs(self, texts: Sequence[str]) -> Any:
+        rows, device = self.tokenise(texts), self.head.weight.device
+        order, size = np.argsort([len(row) for row in rows]), _SCORING_BATCH.get(device.type, 32)
+        outputs = torch.zeros(len(rows), self.head.out_features)
+        self.eval()
+        with torch.no_grad(), half_precision_on(device):
+            for start in track(range(0, len(rows), size), "Scoring"):
+                batch = order[start : start + size]
+                outputs[batch] = self(*self.pad([rows[i] for i in batch])).float().cpu()
+        return outputs

@@ -2,20 +2,24 @@
 
 ROWS has `train.jsonl`, `dev.jsonl` to calibrate on, and perhaps `test.jsonl`. A row has `id`, `first`,
 `second`, `label` (or a list of those that it may be) and perhaps `weight`. OUT gets the adapter, and in
-`scores.jsonl` the chances of the dev and test rows.
+`scores.jsonl` the chances of the dev and test rows. A `--teacher` is a large model that also scores the
+unlabelled rows of `pool.jsonl`, and a run that is `--taught` by its OUT learns from those too.
 """
 
 import argparse
 import json
+import random
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from ...models.adapters import BASES, AdapterManifest
 from ...models.matcher import LABELS, MAX_TOKENS
+from ..detection.bases import DEBERTA_LARGE
 from ..detection.tuning import Tuning
 from .training import AdaptedNetwork, LabelledPair
 
+_SURE = 0.97
 _MANIFESTS = {
     "matcher": AdapterManifest(task="matcher", labels=LABELS, max_tokens=MAX_TOKENS),
     "multilingual_matcher": AdapterManifest(
@@ -40,6 +44,16 @@ def _read(path: Path) -> tuple[list[dict[str, Any]], list[LabelledPair]]:
     ]
 
 
+def _taught(pool: list[LabelledPair], teacher: Path, share: float) -> list[LabelledPair]:
+    """What the teacher is sure is unrelated teaches least, so a share leaves those pairs out first."""
+    scored = map(json.loads, (teacher / "scores.jsonl").read_bytes().splitlines()[-len(pool) :])
+    pairs = [
+        pair._replace(taught=tuple(row["chances"].values())) for pair, row in zip(pool, scored, strict=True)
+    ]
+    chance = random.Random(0)
+    return [pair for pair in pairs if chance.random() < share * (1 if pair.taught[-1] > _SURE else 2)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=list(_MANIFESTS))
@@ -51,12 +65,20 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--frozen-layers", type=int)
+    parser.add_argument("--teacher", action="store_true")
+    parser.add_argument("--taught", type=Path, help="a teacher's OUT")
+    parser.add_argument("--pool-share", type=float, default=1.0)
     asked = parser.parse_args()
     (_, train), (dev_rows, dev), (test_rows, test) = (
         _read(asked.rows / f"{part}.jsonl") for part in ("train", "dev", "test")
     )
+    pool_rows, pool = _read(asked.rows / "pool.jsonl")
+    if asked.teacher:
+        test_rows, test = test_rows + pool_rows, test + pool
+    if asked.taught:
+        train += _taught(pool, asked.taught, asked.pool_share)
     tuning = Tuning(
-        BASES[_MANIFESTS[asked.task].base].source,
+        DEBERTA_LARGE if asked.teacher else BASES[_MANIFESTS[asked.task].base].source,
         asked.epochs,
         asked.batch_size,
         asked.learning_rate,

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from ...models.adapters import MANIFEST_FILE, WEIGHTS_FILE, AdapterManifest
+from ...models.adapters import WEIGHTS_FILE, AdapterManifest
 from ...models.hub import fetch
+from ..adapters import adapter_weights, save_adapter
 from ..detection.checkpoint import Checkpoint
 from ..detection.finetune import plan_batches, rate_share
-from ..detection.network import best_device
+from ..detection.network import best_device, half_precision_on
 from ..detection.tuning import Tuning
 from ..progress import say, track
 
@@ -29,6 +30,7 @@ class LabelledPair(NamedTuple):
     second: str
     labels: tuple[str, ...]  # more than one where the source does not tell them apart
     weight: float = 1.0
+    taught: tuple[float, ...] = ()  # a teacher's chances, for a pair with no label
 
 
 class AdaptedNetwork:
@@ -69,6 +71,8 @@ class AdaptedNetwork:
         rows = self._tokenised(pairs)
         batches = plan_batches([len(row) for row in rows], tuning)
         allowed = self._allowed(pairs)
+        untaught = (0.0,) * len(self.manifest.labels)
+        taught = torch.tensor([pair.taught or untaught for pair in pairs], device=self._device)
         weights = torch.tensor([pair.weight for pair in pairs], device=self._device)
         trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimiser = torch.optim.AdamW(
@@ -82,7 +86,8 @@ class AdaptedNetwork:
                 step, len(batches), tuning.warm_up
             )
             batch = batches[step]
-            losses = _losses(self._forward([rows[n] for n in batch]), allowed[batch])
+            logits = self._forward([rows[n] for n in batch])
+            losses = _losses(logits, allowed[batch]) - (taught[batch] * logits.log_softmax(1)).sum(1)
             (losses * weights[batch] / weights.mean()).mean().backward()
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
             optimiser.step()
@@ -106,20 +111,10 @@ class AdaptedNetwork:
         self.manifest.temperature = min(tried, key=lambda each: float(_losses(logits / each, allowed).mean()))
 
     def save(self, folder: Path) -> None:
-        save_file(
-            {name: each.detach().half().cpu() for name, each in self._tuned().items()}, folder / WEIGHTS_FILE
-        )
-        (folder / MANIFEST_FILE).write_text(self.manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        save_adapter(self._tuned(), self.manifest, folder)
 
     def _tuned(self) -> dict[str, Any]:
-        """By their names in the adapter's file."""
-        return {
-            name.replace("lora_A.default.weight", "weight.down").replace(
-                "lora_B.default.weight", "weight.up"
-            ): each
-            for name, each in self._network.named_parameters()
-            if "lora_" in name or name.startswith("classifier.")
-        }
+        return adapter_weights(self._network, self._network.classifier)
 
     def _tokenised(self, pairs: Sequence[LabelledPair]) -> list[list[int]]:
         firsts, seconds = [pair.first for pair in pairs], [pair.second for pair in pairs]
@@ -128,7 +123,7 @@ class AdaptedNetwork:
         )
 
     def _allowed(self, pairs: Sequence[LabelledPair]) -> Any:
-        rows = [[label in pair.labels for label in self.manifest.labels] for pair in pairs]
+        rows = [[label in pair.labels or not pair.labels for label in self.manifest.labels] for pair in pairs]
         return torch.tensor(rows, device=self._device)
 
     def _forward(self, rows: Sequence[list[int]]) -> Any:
@@ -136,7 +131,7 @@ class AdaptedNetwork:
         ids = torch.tensor([row + [padding] * (width - len(row)) for row in rows], device=self._device)
         if self.manifest.base.endswith("entailment"):
             _narrow_positions(self._network.deberta.encoder, width)
-        with torch.autocast("cuda", torch.bfloat16, enabled=self._device.type == "cuda"):
+        with half_precision_on(self._device):
             separators = (ids == self._tokenizer.sep_token_id).long()
             is_second = (separators.cumsum(1) - separators == 1).long()
             mask = (ids != padding).long()

@@ -1,12 +1,11 @@
 """The matcher's rows: `python -m training.matcher.corpus DATA WORK`, after `training.matcher.mine`.
 
-Rows are split by claim. `test.jsonl` has the public dev parts, and mined pairs to look for errors in.
+Rows are split by claim. `test.jsonl` has the public dev parts, and `pool.jsonl` those for a teacher.
 """
 
 import csv
 import json
 import random
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -18,29 +17,18 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.matching.posts import contrasts, fact_checks, headlines, labelled_tweets, spoken_labels
 from benchmarks.workload import PUBLISHERS, Row, as_file, rows
 from claimstream.claims.utterances import utterance_on
+from claimstream.lab.detection.shipped.claims import loaded
 from claimstream.models.matcher import Asked, Utterance, asked_later
 from claimstream.schemas.base import digest
+from claimstream.text.sentences import split_sentences
 from claimstream.text.words import terms
+from training.matcher.chatter import near_chatter
 from training.matcher.posts import HERE, Source, unlabelled, written
 
 DEV_DEBATE, DEV_DAYS = "20160926", ("2016-09-26", "2016-09-27")
 NOT_IT = ("discusses", "unrelated")
 _TWEET_LABELS = {"asks": "discusses", "related": "discusses"}
 _CONTRAST_LABELS = {"unchanged": "asserts", "negation": "denies", "debunk": "denies", "question": "discusses"}
-
-
-# A processor cannot get through every row. These are the shares of each set in the first round, where others
-# count in full, and in later ones, where they count for little. A share above one repeats rows.
-FIRST_ROUND = {"emergent": 0.2, "vitaminc": 0.05, "near-miss": 0.3, "other-claim": 0.3, "plain": 0.4}
-FIRST_ROUND |= {"cited": 0.3, "fact_gpt": 0.8, "speeches": 0.6, "post_claims": 0.5, "contrast": 0.4}
-FIRST_ROUND |= {"mined": 0, "tone": 0, "sayings": 0, "doubts": 0}
-LATER_ROUND = {"mined": 1.2, "tone": 1.2, "snopes": 0.25, "politifact": 0.25, "tsd_ct": 0.3, "lasting": 0.3}
-LATER_ROUND |= {"emergent": 0.02, "vitaminc": 0, "near-miss": 0.03, "other-claim": 0.05, "written": 0.07}
-# The later rounds have so many near misses that the fourth restores the real posts' share.
-FOURTH_ROUND = {"snopes": 0.9, "politifact": 0.45, "tsd_ct": 0.5, "fact_gpt": 0.25, "sayings": 2, "tone": 0.4}
-FOURTH_ROUND |= {"mined": 0.4, "lasting": 0.1, "post_claims": 0.15}
-FIFTH_ROUND = {"doubts": 1.3, "sayings": 0.6, "tone": 0.3, "snopes": 0.22, "politifact": 0.12, "mined": 0.25}
-FIFTH_ROUND |= {"lasting": 0.12, "tsd_ct": 0.1}
 _LATER_KINDS = dict.fromkeys(("tone-and-near-truth", "reply-under-parent", "what-is-left-out"), "tone")
 _LATER_KINDS["sayings-and-sources"] = "sayings"
 _LATER_KINDS["doubts-and-near-truths"] = "doubts"
@@ -81,6 +69,11 @@ class Corpus:
         self.data, self.chance = data, random.Random(0)
         self.checks = {row["id"]: row for name in PUBLISHERS for row in fact_checks(data, name)}
         self.sources = {source.id: source for source in unlabelled(data)}
+        self.chatter = [
+            (Source(f"chatter/{row['id']}", row["text"]), key)
+            for row, key in near_chatter(data, list(self.checks.values()))
+        ]
+        self.sources |= {source.id: source for source, _ in self.chatter}
         near = map(json.loads, (work / "near.jsonl").read_bytes().splitlines())
         self.near = {row["id"]: row["near"] for row in near if row["id"] in self.sources}
         scored = (row for name in PUBLISHERS for row in rows(data / f"verify/{name}/dev.jsonl.gz"))
@@ -247,11 +240,45 @@ class Corpus:
             if wrong and self.chance.random() < (0.8 if id_ in own else 0.3):
                 yield self.beside("near-miss", self.sources[id_], wrong[0], "unrelated", 0.5)
 
-    def to_read(self) -> Iterator[Pair]:
+    def wrapped(self) -> Iterator[Pair]:
+        """A narrative is worded as its first post was, so a lead-in may stand on the claim's side too."""
+        checks = [
+            row for row in self.checks.values() if 30 < len(row["text"]) < 130 and '"' not in row["text"]
+        ]
+        chosen = self.chance.sample(checks, 900)
+        texts = [row["text"].removeprefix("Says ") for row in chosen]
+        others = self._other_claims({row["id"] for row in chosen})
+        for row, text, claim, post in zip(
+            chosen, texts, loaded(texts), loaded(texts[::-1])[::-1], strict=True
+        ):
+            if text.rstrip(".").lower() in claim.lower() and text.rstrip(".").lower() in post.lower():
+                said = Utterance(self.chance.choice((text, post)))
+                yield Pair("wrapped", f"wrapped/{row['id']}", row["id"], Asked(said, claim), "asserts", 0.7)
+                if self.chance.random() < 0.5:
+                    said = Utterance(self.checks[self.chance.choice(others[row["id"]])]["text"])
+                    yield Pair(
+                        "wrapped", f"wrapped/{row['id']}", row["id"], Asked(said, claim), "unrelated", 0.7
+                    )
+
+    def pool(self) -> Iterator[Pair]:
+        """Each kind of question that the cascade asks, on other people's words."""
         for id_, near in self.near.items():
             for key, chance, _ in near[:3]:
-                if chance >= 0.03 and key not in self.kept_back:
-                    yield self.beside("pool", self.sources[id_], key, ())
+                if chance >= 0.03:
+                    pair = self.beside("near", self.sources[id_], key, ())
+                    yield pair
+                    if chance >= 0.5:
+                        back = Asked(Utterance(pair.asked.claim), pair.asked.utterance.sentence)
+                        yield pair._replace(set="reversed", asked=back)
+        for source, key in self.chatter[:12_000]:
+            yield self.beside("chatter", source, key, ())
+        for source in self.sources.values():
+            if "emoji" not in source.id and self.chance.random() < 0.45:
+                start, end = self.chance.choice(split_sentences(source.text) or [(0, 0)])
+                around = source.around or (source.text[:start], source.text[end:])
+                said = Utterance(source.text if source.around else source.text[start:end], *around)
+                if len(said.sentence.split()) >= 5:
+                    yield Pair("own", source.id, source.id, Asked(said, said.sentence), ())
 
     def restyled(self, pair: Pair) -> Iterator[Pair]:
         """Case and stops say nothing, but for the alternating case of mockery. Nor does a missing speaker."""
@@ -285,28 +312,15 @@ def main(data: Path, work: Path) -> None:
         *corpus.lasting(),
         *corpus.revisions(),
         *corpus.mined(),
+        *corpus.wrapped(),
     ]
     pairs = [pair for pair in pairs if pair.group not in corpus.kept_back]
     parts = {
         "train": [each for pair in pairs if digest(pair.group) >= "18" for each in corpus.restyled(pair)],
         "dev": [pair for pair in pairs if digest(pair.group) < "18"],
-        "test": [*test, *corpus.to_read()],
+        "test": test,
+        "pool": [pair for pair in corpus.pool() if pair.group not in corpus.kept_back],
     }
-    for folder, shares, rest in (
-        ("first", FIRST_ROUND, 1.0),
-        ("later", LATER_ROUND, 0.1),
-        ("fourth", FOURTH_ROUND, 0.025),
-        ("fifth", FIFTH_ROUND, 0.012),
-    ):
-        (work / folder).mkdir(exist_ok=True)
-        chance = random.Random(len(table("mined-labels.tsv")))
-        chosen = [
-            pair
-            for pair in parts["train"]
-            for _ in range(int(shares.get(re.sub("(?<=^contrast)-.*", "", pair.set), rest) + chance.random()))
-        ]
-        as_file(work / folder / "train.jsonl", (pair.as_row() for pair in chosen))
-        as_file(work / folder / "dev.jsonl", (pair.as_row() for pair in parts["dev"][::5]))
     for name, part in parts.items():
         as_file(work / f"{name}.jsonl", (pair.as_row() for pair in part))
         print(name, len(part), dict(Counter(pair.set for pair in part)))

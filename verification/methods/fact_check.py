@@ -72,7 +72,7 @@ class FactCheckMatch:
             return candidate
         if candidate.trust is Trust.UNRECOGNISED:
             return replace(candidate, obstacle="Its link is not a recognised fact-checker's.")
-        if not speaks_for_its_post(claim, check.text):
+        if not speaks_for_its_post(claim, check.text, known.lang):
             return replace(candidate, obstacle="Another sentence of the post makes that claim.")
         if candidate.label == "supported" and not use.comparer.says_no_more(claim, known, compared):
             return replace(candidate, obstacle="The post says more than was checked.")
