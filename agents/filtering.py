@@ -1,8 +1,8 @@
 """What the two filters share."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -21,28 +21,37 @@ class Scorer(Protocol):
 
 @dataclass(frozen=True)
 class Cut:
-    """A model, and the score at which it divides sentences."""
+    """A model, and the score at which it divides sentences. Another language may have its own of both."""
 
     model: Scorer
     threshold: float
+    languages: Mapping[str, "Cut"] = field(default_factory=dict)
+
+    def threshold_for(self, claim: Claim) -> float:
+        return self.languages.get(claim.lang, self).threshold
 
     def scores(self, claims: Sequence[Claim]) -> list[float]:
-        return self._scores([claim.text for claim in claims])
+        return self._scores([(claim.text, claim.lang) for claim in claims])
 
     def best_scores(self, claims: Sequence[Claim]) -> list[float]:
         """A label such as "Quiz tip:" makes a claim look like chatter, so it gets a second try without."""
         scores = self.scores(claims)
         unlabelled = {
-            number: found[1]
+            number: (found[1], claim.lang)
             for number, claim in enumerate(claims)
-            if scores[number] < self.threshold and (found := _AFTER_A_LABEL.match(claim.text))
+            if scores[number] < self.threshold_for(claim) and (found := _AFTER_A_LABEL.match(claim.text))
         }
         for number, score in zip(unlabelled, self._scores(list(unlabelled.values())), strict=True):
             scores[number] = max(scores[number], score)
         return scores
 
-    def _scores(self, texts: Sequence[str]) -> list[float]:
-        return [round(score, 4) for score in self.model.scores(texts).tolist()] if texts else []
+    def _scores(self, texts: Sequence[tuple[str, str]]) -> list[float]:
+        models = [self.languages.get(lang, self).model for _, lang in texts]
+        scores = {}
+        for model in dict.fromkeys(models):
+            own = [text for (text, _), each in zip(texts, models, strict=True) if each is model]
+            scores[model] = iter(model.scores(own).tolist())
+        return [round(next(scores[model]), 4) for model in models]
 
 
 class Objection(NamedTuple):

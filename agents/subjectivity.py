@@ -23,18 +23,19 @@ class Subjectivity:
         self._known = known
 
     def process(self, records: Sequence[Claim]) -> list[Routed]:
-        droppable = [claim for claim in records if not _passes_unscored(claim)]
-        scores = dict(zip(droppable, self._model.scores(droppable), strict=True))
-        judged = [self._judged(claim, scores.get(claim)) for claim in records]
+        """A score that came with the claim stands."""
+        unscored = [claim for claim in records if claim.subjectivity is None and not _always_passes(claim)]
+        scores = dict(zip(unscored, self._model.scores(unscored), strict=True))
+        judged = [self._judged(claim, scores.get(claim, claim.subjectivity)) for claim in records]
         return pass_or_drop(NAME, Topic.OBJECTIVE, judged, self._known)
 
     def _judged(self, claim: Claim, score: float | None) -> tuple[Claim, Objection | None]:
-        threshold = self._model.threshold
-        objection = (
-            Objection("opinion", score, threshold) if score is not None and score >= threshold else None
-        )
+        threshold = self._model.threshold_for(claim)
+        objection = None
+        if score is not None and score >= threshold and not _always_passes(claim):
+            objection = Objection("opinion", score, threshold)
         return claim.model_copy(update={"subjectivity": score}), objection
 
 
-def _passes_unscored(claim: Claim) -> bool:
+def _always_passes(claim: Claim) -> bool:
     return claim.resembles_fact_check or bool(_FIGURE.search(normalise(claim.text)))

@@ -48,8 +48,14 @@ def in_other_languages(data: Path) -> None:
 
 
 def of_the_baseline(folder: Path) -> None:
-    """Its thresholds are set on the same half of dev. Our model is scored again on its sample of the rest."""
-    dev = list(map(json.loads, (folder / "baseline.jsonl").read_bytes().splitlines()))
+    """Its thresholds are set on the same half of dev."""
+    lessons = map(json.loads, (folder / "multilingual.jsonl").read_bytes().splitlines())
+    scores = json.loads((folder / "baseline.json").read_bytes())
+    dev = [
+        row | {"score": each}
+        for row, each in zip(lessons, scores, strict=True)
+        if row.get("test", "").startswith("checkworthy")
+    ]
     for lang in sorted({row["lang"] for row in dev}):
         tuning, scored = (
             [row for row in dev if row["lang"] == lang and is_tuned_on(row) == half] for half in (True, False)
@@ -58,7 +64,6 @@ def of_the_baseline(folder: Path) -> None:
         show(
             f"{lang}, xlm-roberta-base", "checkworthy", scored, [row["score"] >= threshold for row in scored]
         )
-        score(f"{lang}, the same rows", "checkworthy", "multilingual", scored)
 
 
 def main() -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .adapters import adapted, read_adapter
+from .adapters import adapted, adapter_folder, read_adapter
 from .encoder import DIMENSIONS, RecentRows
 from .runtime import OnnxTextModel
 
@@ -33,3 +34,12 @@ class Heads:
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = self._outputs.of(texts)[:, len(SCORES) :]
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+_loaded: WeakValueDictionary[tuple[str, int | None, str], Heads] = WeakValueDictionary()
+
+
+def bundled_heads(name: str, threads: int | None = None, device: str = "cpu") -> Heads:
+    """All who ask get the same one, and so share each pass."""
+    key = name, threads, device
+    return _loaded.get(key) or _loaded.setdefault(key, Heads(adapter_folder(name), threads, device))

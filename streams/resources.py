@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -164,11 +165,19 @@ class Resources:
     @cached_property
     def known_claims(self) -> "KnownClaims":
         from ..claims.known_claims import KnownClaims
+        from ..models.heads import bundled_heads
 
         self._keep_blas_to_one_thread()
-        return KnownClaims(
-            self.index, self.encoder, self.multilingual_index, languages=self.settings.language_codes
+        settings = self.settings
+        # The filters' own pass gives a vector too, unless the user chose other models.
+        is_one_pass = settings.checkworthy == settings.encoder == "default"
+        english = bundled_heads("heads", self.threads, self.device) if is_one_pass else self.encoder
+        others = (
+            bundled_heads("multilingual_heads", self.threads, self.device)
+            if settings.is_multilingual
+            else None
         )
+        return KnownClaims(self.index, english, self.multilingual_index, others, settings.language_codes)
 
     @cached_property
     def quantity_finder(self) -> "QuantityFinder":
@@ -225,10 +234,16 @@ class Resources:
     def cut(self, task: Literal["gate", "checkworthy", "subjectivity"]) -> "Cut":
         from ..agents.filtering import Cut
         from ..models.detection import load_detector
+        from ..models.detection.methods import MULTILINGUAL
 
-        detector = load_detector(task, getattr(self.settings, task), self.threads, self.device)
-        chosen = getattr(self.settings, f"{task}_threshold")
-        return Cut(detector, detector.cascade_threshold if chosen is None else chosen)
+        def cut(method: str, lang: str) -> Cut:
+            detector = loaded(task, method, self.threads, self.device)
+            return Cut(detector, detector.thresholds_in(lang).cascade_threshold if chosen is None else chosen)
+
+        loaded, chosen = cache(load_detector), getattr(self.settings, f"{task}_threshold")
+        others = [] if task == "gate" else [lang for lang in self.settings.language_codes if lang != "en"]
+        english = cut(getattr(self.settings, task), "en")
+        return replace(english, languages={lang: cut(MULTILINGUAL, lang) for lang in others})
 
     def new_verifier(self, method: str | None = None) -> "Verifier":
         """A verifier that tries the named methods, or else those of the settings."""

@@ -61,6 +61,12 @@ def _filtering(use: Resources, stage: Stage[Claim]) -> Stage[Claim]:
     return Remembering(stage, use.settings.repeat_cache, lambda: Knowledge(known.revision()))
 
 
+def _checkworthiness(use: Resources) -> checkworthiness.Checkworthiness:
+    is_one_model = use.settings.checkworthy == use.settings.subjectivity == "default"
+    early = use.cut("subjectivity") if is_one_model else None
+    return checkworthiness.Checkworthiness(use.cut("gate"), use.cut("checkworthy"), use.known_claims, early)
+
+
 def _verifying(name: str, use: Resources) -> verify.Verify:
     # Methods load a model on first need. A stream should learn of a missing one now, not at some later claim.
     _ = use.encoder, use.reranker, use.comparer, use.judge
@@ -82,9 +88,7 @@ TOPOLOGY = (
         Topic.SENTENCES,
         Claim.model_validate_json,
         (Topic.CHECKWORTHY, Topic.RECEIPTS),
-        lambda use: _filtering(
-            use, checkworthiness.Checkworthiness(use.cut("gate"), use.cut("checkworthy"), use.known_claims)
-        ),
+        lambda use: _filtering(use, _checkworthiness(use)),
         batch_size=512,
     ),
     Row(

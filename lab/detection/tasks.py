@@ -29,12 +29,18 @@ class _Detection(Task):
     @contextmanager
     def predictor(self, method: str, settings: Settings) -> Iterator[Predictor]:
         detector = load_detector(self.name, method, settings.threads, settings.device)
-        # A gate is judged by what it lets through, not by F1.
-        threshold = detector.cascade_threshold if self.name == "gate" else detector.threshold
+
+        def threshold(example: Example) -> float:
+            """A gate is judged by what it lets through, not by F1."""
+            both = detector.thresholds_in(str(example.fields.get("lang")))
+            return both.cascade_threshold if self.name == "gate" else both.threshold
 
         def predict(examples: Sequence[Example]) -> list[Prediction]:
             scores = detector.scores([example.text for example in examples])
-            return [{"label": int(score >= threshold), "score": round(float(score), 6)} for score in scores]
+            return [
+                {"label": int(score >= threshold(example)), "score": round(float(score), 6)}
+                for example, score in zip(examples, scores, strict=True)
+            ]
 
         yield predict
 

@@ -1,6 +1,7 @@
 """Scores sentences with the model in one folder."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,11 @@ from numpy.typing import NDArray
 
 from ...schemas import SetupError
 from ...text.normalise import normalise
-from .manifest import Member, Style, read_manifest
+from ..heads import bundled_heads
+from .manifest import Head, Member, Style, Thresholds, read_manifest
 
 STYLE_FILE = "style.onnx"
 _STYLE_BATCH = 16  # a liquid cell holds 26,000 synapses a sentence, and more would leave the cache
-_PADDING_STEPS = {"subjectivity": 16}  # it sees few sentences, and a run costs as much as three of them
 
 _Logits = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -27,20 +28,26 @@ class Detector:
         self.method = manifest.method
         self.threshold = manifest.threshold
         self.cascade_threshold = manifest.cascade_threshold
+        self._languages = manifest.languages or {}
+        self._members: list[_Logits]
         try:
-            if isinstance(manifest.network, Style):
+            if isinstance(manifest.network, Head):
+                heads = bundled_heads(manifest.network.head_of, threads, device)
+                self._members = [partial(heads.logits, self.task)]
+            elif isinstance(manifest.network, Style):
                 self._members = [_style_network(folder, manifest.network)]
             else:
-                step = _PADDING_STEPS.get(self.task, 4)
-                self._members = [
-                    _transformer(folder, each, threads, device, step) for each in manifest.network
-                ]
+                self._members = [_transformer(folder, each, threads, device) for each in manifest.network]
         except SetupError:
             raise
         except Exception as error:  # onnxruntime and tokenizers raise plain exceptions
             raise SetupError(
                 f"The model in {folder} cannot be loaded: {error}\nTrain it again, or reinstall claimstream."
             ) from error
+
+    def thresholds_in(self, lang: str | None) -> Thresholds:
+        general = Thresholds(threshold=self.threshold, cascade_threshold=self.cascade_threshold)
+        return self._languages.get(lang or "", general)
 
     def scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """For each text, the probability of a claim (or of subjectivity): the mean over an ensemble."""
@@ -53,11 +60,11 @@ class Detector:
         return scores
 
 
-def _transformer(folder: Path, member: Member, threads: int | None, device: str, step: int) -> _Logits:
+def _transformer(folder: Path, member: Member, threads: int | None, device: str) -> _Logits:
     from ..runtime import OnnxTextModel
 
     graph, tokenizer = folder / f"{member.name}.onnx", folder / f"{member.name}.tokenizer.json"
-    return OnnxTextModel(graph, tokenizer, member.max_tokens, threads, device, step).run
+    return OnnxTextModel(graph, tokenizer, member.max_tokens, threads, device).run
 
 
 def _style_network(folder: Path, style: Style) -> _Logits:

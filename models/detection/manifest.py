@@ -30,16 +30,30 @@ class Style(BaseModel):
     phrases: bool = False  # the folder holds weights of words and word pairs, which correct the network
 
 
+class Head(BaseModel):
+    """One output of a bundled encoder that has several."""
+
+    head_of: Literal["heads", "multilingual_heads"]
+
+
+class Thresholds(BaseModel):
+    threshold: float = Field(0.5, ge=0, le=1)
+    cascade_threshold: float = Field(0.5, ge=0, le=1)
+
+
 class Manifest(BaseModel):
     version: int = FORMAT_VERSION
     task: TaskName
     method: str
     threshold: float = Field(0.5, ge=0, le=1)
     cascade_threshold: float = Field(0.5, ge=0, le=1)
-    network: Style | list[Member]
+    network: Head | Style | list[Member]
+    languages: dict[str, Thresholds] | None = None  # where a language has its own
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        (folder / MANIFEST_FILE).write_text(
+            self.model_dump_json(indent=2, exclude_none=True) + "\n", encoding="utf-8"
+        )
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -8,13 +8,13 @@ from .detector import Detector
 from .manifest import MANIFEST_FILE, TaskName
 
 BUNDLED = Path(__file__).parent.parent / "weights"
-DEFAULT = "default"
+DEFAULT, MULTILINGUAL = "default", "multilingual"
 
 _STYLE_METHODS = ("styleltc", "styleltc-cfc", "logistic")
 METHODS: dict[TaskName, tuple[str, ...]] = {
     "gate": (DEFAULT, *_STYLE_METHODS),
-    "checkworthy": (DEFAULT, *_STYLE_METHODS, "bert-xlmr"),
-    "subjectivity": (DEFAULT, "roberta"),
+    "checkworthy": (DEFAULT, MULTILINGUAL, *_STYLE_METHODS, "bert-xlmr"),
+    "subjectivity": (DEFAULT, MULTILINGUAL, "roberta"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Puts the students in the package and sets their thresholds: `python -m training.filters.bundle DATA ROWS`."""
+"""Bundles the students and sets their thresholds: `python -m training.filters.bundle DATA ROWS`."""
 
 import shutil
 import sys
@@ -11,7 +11,7 @@ from benchmarks.workload import Row
 from claimstream.lab.detection.shipped import claims
 from claimstream.lab.detection.shipped.corpus import Corpus, sample
 from claimstream.lab.detection.shipped.filtering import TUNING_ROWS, chatter_scores, post_scores
-from claimstream.lab.metrics import Metric, best_threshold, f1, macro_f1
+from claimstream.lab.metrics import Metric, best_threshold, f1, good_thresholds, macro_f1
 from claimstream.models.adapters import adapter_folder
 from claimstream.models.detection import Detector
 from claimstream.models.detection.manifest import Head, Manifest, TaskName, Thresholds
@@ -45,7 +45,11 @@ def quantile(scores: NDArray[np.floating], share: float) -> float:
 def english(corpus: Corpus, data: Path) -> None:
     model = detector("checkworthy", DEFAULT)
     speech = [row | {"label": int(row["label"] == 2)} for row in labelled(data, TUNING_SPEECH)]
-    threshold = tuned(model, speech)
+    # Claims score lower in speeches unlike these, so take the low end of what does well here.
+    good = good_thresholds(
+        [row["label"] for row in speech], model.scores([row["text"] for row in speech]), within=0.02
+    )
+    threshold = round(float(good.min()), 4)
     flagged = quantile(chatter_scores(model.scores, corpus, TUNING_ROWS), 1 - _FLAGGED_CHATTER)
     detector("checkworthy", DEFAULT, threshold=threshold, cascade_threshold=min(threshold, flagged))
 

@@ -1,4 +1,4 @@
-"""Sentences of speeches and tweets that were model-labelled, by the guidelines of ClaimBuster and CheckThat!."""
+"""Sentences that were model-labelled, by the guidelines of ClaimBuster and CheckThat!."""
 
 import csv
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def _labels(task: str) -> dict[str, int]:
 
 
 def label_of(sentence: str, task: str = "checkworthy") -> int | None:
-    """0 is not factual, 1 is a fact of no weight, and 2 is worth checking. For subjectivity, 1 is subjective."""
+    """0 is not factual, 1 is a fact of no weight, and 2 is worth checking. Or else 1 is subjective."""
     return _labels(task).get(digest(sentence)[:12])
 
 

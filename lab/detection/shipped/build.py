@@ -1,4 +1,4 @@
-"""Trains each bundled model, sets its thresholds on held-back rows, and writes its card."""
+"""Trains the bundled gate and style models, sets their thresholds on held-back rows, and writes cards."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,20 +9,18 @@ from ....models.detection import Detector, load_detector
 from ....models.detection.detector import STYLE_FILE
 from ....models.detection.manifest import Manifest, Style
 from ....models.detection.methods import BUNDLED, DEFAULT
-from ...metrics import good_thresholds, threshold_for_recall
-from ..export import export_transformer
+from ...metrics import threshold_for_recall
 from ..liquid import fit
 from ..recipes import STYLE
 from ..saving import Labelled, scored, served, set_thresholds, staged, write_card
 from ..train import choose_thresholds, described
-from . import checkworthy, gate, subjectivity
+from . import gate
 from .corpus import Corpus, Row
-from .credits import CLAIM_SETS, SUBJECTIVITY_SETS, TERMS, credited
-from .filtering import REPORTING_ROWS, TUNING_ROWS, chatter_scores
+from .credits import CLAIM_SETS, TERMS, credited
+from .filtering import REPORTING_ROWS, chatter_scores
 from .teaching import unzipped
 
 _DEBATES = "ct24_checkworthy"
-_FLAGGED_CHATTER = 0.1  # leaves room under 15% for posts that skip the filters by resembling a fact-check
 _VECTORS = "word vectors of spaCy's `en_core_web_md` (MIT) and 76 style features"
 
 
@@ -42,39 +40,6 @@ def _card(detector: Detector, step: str, recipe: str, sets: Sequence[str], score
 
 def _checkthat(detector: Detector, corpus: Corpus, name: str) -> dict[str, str]:
     return {"CheckThat! 2024, dev plus dev-test": scored(detector, _labelled(corpus.scoring(name)))}
-
-
-def build_checkworthy(corpus: Corpus, work: Path) -> None:
-    network = checkworthy.train_student(corpus, work)
-    with staged(BUNDLED / "checkworthy" / DEFAULT) as stage:
-        members = [export_transformer(network, stage)]
-        detector = served(Manifest(task="checkworthy", method=DEFAULT, network=members), stage)
-        texts, labels = unzipped(_labelled(corpus.tuning(_DEBATES)))
-        # Claims score lower in debates unlike the training ones, so take the low end of what does well here.
-        threshold = float(good_thresholds(labels, detector.scores(texts), within=0.02).min())
-        chatter = chatter_scores(detector.scores, corpus, TUNING_ROWS)
-        set_thresholds(detector, threshold, float(np.quantile(chatter, 1 - _FLAGGED_CHATTER)))
-        recipe = f"{described(checkworthy.STUDENT)}; then a short pass that adds claims and opinions made "
-        recipe += "from templates. Tweets are model-labelled by a teacher: "
-        recipe += described(checkworthy.TEACHER)
-        _card(detector, "checkworthy", recipe, CLAIM_SETS, _checkthat(detector, corpus, _DEBATES))
-
-
-def build_subjectivity(corpus: Corpus, work: Path) -> None:
-    network = subjectivity.train_student(corpus, work)
-    with staged(BUNDLED / "subjectivity" / DEFAULT) as stage:
-        members = [export_transformer(network, stage)]
-        detector = served(Manifest(task="subjectivity", method=DEFAULT, network=members), stage)
-        claims = detector.scores(subjectivity.claims_to_keep(corpus))
-        set_thresholds(
-            detector,
-            subjectivity.THRESHOLD,
-            max(subjectivity.CONFIDENT, float(np.quantile(claims, subjectivity.CLAIMS_KEPT))),
-        )
-        recipe = f"{described(subjectivity.STUDENT)}. Other text is model-labelled by a teacher: "
-        recipe += described(subjectivity.TEACHER)
-        scores = _checkthat(detector, corpus, subjectivity.SET)
-        _card(detector, "subjectivity", recipe, SUBJECTIVITY_SETS, scores)
 
 
 def build_gate(corpus: Corpus, work: Path) -> None:
@@ -106,10 +71,7 @@ def build_style(corpus: Corpus, work: Path) -> None:
             _card(detector, "style", recipe, ["debates"], _checkthat(detector, corpus, _DEBATES))
 
 
-# In the order to run them: the gate learns from the check-worthiness model.
 STEPS: dict[str, Callable[[Corpus, Path], None]] = {
-    "checkworthy": build_checkworthy,
     "gate": build_gate,
-    "subjectivity": build_subjectivity,
     "style": build_style,
 }

@@ -28,7 +28,7 @@ def sample(items: Sequence[Item], count: int) -> list[Item]:
     return shuffled[:count]
 
 
-def _phrases(text: str) -> set[tuple[str, ...]]:
+def phrases(text: str) -> set[tuple[str, ...]]:
     words = re.findall(r"\w+", normalise(text).lower())
     return {tuple(words[i : i + _SHARED_WORDS]) for i in range(max(1, len(words) - _SHARED_WORDS + 1))}
 
@@ -70,11 +70,11 @@ class Corpus:
         """Claims that fact-checkers took up, less those that any post or scored debate sentence repeats."""
         posts = self.rows(f"verify/{publisher}/train") + self.rows(f"verify/{publisher}/dev")
         matched = {match for post in posts for match in post["matches"]}
-        scored = {p for row in posts + self.scoring("ct24_checkworthy") for p in _phrases(row["text"])}
+        scored = {p for row in posts + self.scoring("ct24_checkworthy") for p in phrases(row["text"])}
         return [
             row["text"]
             for row in self.rows(f"verify/{publisher}/factchecks")
-            if row["id"] not in matched and 15 < len(row["text"]) < 160 and not _phrases(row["text"]) & scored
+            if row["id"] not in matched and 15 < len(row["text"]) < 160 and not phrases(row["text"]) & scored
         ]
 
     def texts(self, name: str) -> list[str]:

@@ -15,9 +15,9 @@ REPORTING_ROWS = (0, 10_000)
 TUNING_ROWS = (20_000, 30_000)
 
 
-def post_scores(scorer: Scorer, posts: Sequence[str]) -> NDArray[np.float64]:
+def post_scores(scorer: Scorer, posts: Sequence[str], lang: str = "en") -> NDArray[np.float64]:
     """The score of each post's highest sentence."""
-    split = [sentences([post]) for post in posts]
+    split = [sentences([post], lang) for post in posts]
     scores = iter(scorer([sentence for post in split for sentence in post]))
     return np.array([max((next(scores) for _ in post), default=0.0) for post in split])
 

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
+from ....models.adapters import WEIGHTS_FILE, adapter_folder
 from ....models.detection import Detector
 from ....models.detection.features import sentence_features
 from ....models.detection.phrases import BUCKETS, Phrases, phrase_buckets
 from ....models.detection.vectors import spacy_vectors
 from ....text.normalise import normalise
 from ..liquid import LiquidTuning, StyleNetwork, fit, logistic_regression
-from .checkworthy import debate_lessons
 from .claims import generic_claims, generic_facts, generic_opinions, loaded, plain_claims, short_claims
 from .corpus import Corpus, sample
-from .teaching import sentences, taught, unzipped
+from .teaching import debate_lessons, sentences, taught, unzipped
 
 TUNING = LiquidTuning("cfc", epochs=3, batch_size=128, learning_rate=0.005)
 RECALL = 0.985  # a margin over 98%, for claims unlike those it is set on
@@ -43,7 +43,7 @@ def train_gate(corpus: Corpus, teacher: Detector, work: Path) -> tuple[StyleNetw
     )
     held_back = set(tuning_claims(corpus))
     claims = [text for text in plain_claims(corpus, 12_000) + short_claims(corpus) if text not in held_back]
-    weights = zlib.crc32((teacher.folder / "model.onnx").read_bytes())
+    weights = zlib.crc32((adapter_folder("heads") / WEIGHTS_FILE).read_bytes())
     scored = taught(teacher, sentences(tweets), work / f"gate-lessons-{weights:08x}.json")
     # The gate is to ask "could this be a claim?", so doubtful cases and minor facts count for more.
     lessons = (

@@ -1,27 +1,26 @@
 """A teacher's scores for unlabelled text, kept on disk because they are slow to make."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ....models.detection import Detector
-from ....models.detection.manifest import MANIFEST_FILE, Manifest, TaskName
 from ....text.normalise import normalise
 from ....text.sentences import split_sentences
 from ...progress import track
-from ..export import export_transformer
-from ..network import Classifier
-from ..saving import served, staged
+from .corpus import Corpus
 
 Lesson = tuple[str, float]
 """A text, and the probability that a model should give it."""
 
+# A fact of little weight ranks between no claim and a check-worthy one.
+DEBATE_TARGETS = {0: 0.0, 1: 0.15, 2: 1.0}
 _TEXTS_A_SAVE = 1_000
 
 
-def sentences(posts: Sequence[str]) -> list[str]:
+def sentences(posts: Sequence[str], lang: str = "en") -> list[str]:
     """Posts as the cascade scores them: a sentence at a time."""
-    split = (post[start:end] for post in posts for start, end in split_sentences(post))
+    split = (post[start:end] for post in posts for start, end in split_sentences(post, lang))
     return [sentence for sentence in split if any(map(str.isalpha, normalise(sentence)))]
 
 
@@ -29,12 +28,10 @@ def unzipped(lessons: Sequence[Lesson]) -> tuple[list[str], list[float]]:
     return [text for text, _ in lessons], [target for _, target in lessons]
 
 
-def converted(task: TaskName, train: Callable[[], Classifier], folder: Path) -> Detector:
-    """The teacher in int8, which labels twice as fast. It is trained only if `folder` lacks it."""
-    if not (folder / MANIFEST_FILE).exists():
-        with staged(folder) as stage:
-            served(Manifest(task=task, method="teacher", network=[export_transformer(train(), stage)]), stage)
-    return Detector(folder)
+def debate_lessons(corpus: Corpus) -> list[Lesson]:
+    # The three-way set has the CheckThat! 2024 sentences under the same ids, with finer labels.
+    finer = {row["id"]: row["label"] for row in corpus.rows("detect/claimbuster_3way/train")}
+    return [(row["text"], DEBATE_TARGETS[finer[row["id"]]]) for row in corpus.training("ct24_checkworthy")]
 
 
 def taught(teacher: Detector, texts: Sequence[str], kept: Path) -> list[Lesson]:
