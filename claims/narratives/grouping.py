@@ -1,7 +1,7 @@
 """Finds each claim's narrative: by its words, else by its spelling, else by its meaning, else a new one."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _TURN_SECONDS = 2  # of work under the lease, before other workers get their tur
 _PAUSE_SECONDS = 0.05
 _NEAR = 0.65  # the cosine from which two wordings are compared
 _TWIN = 0.8  # and from which one reading of the two is enough
-_NEAR_IN_ANY_LANGUAGE, _TWIN_IN_ANY_LANGUAGE = 0.7, 0.88  # the multilingual encoder's cosines run higher
+_NEAR_IN_ANY_LANGUAGE, _TWIN_IN_ANY_LANGUAGE = 0.75, 0.88  # the multilingual encoder's cosines run higher
 _COMPARISONS = 3  # by the matcher, for one claim
 _MOST_STEPS = 2  # a chain of rewordings drifts, so a wording this far from the first draws no others
 
@@ -103,16 +103,26 @@ class Grouper:
         if claims:
             self._place(list(claims.values()))
         found |= {id_: claim.narrative_id or id_ for id_, claim in claims.items()}
-        stances = self._stances(verdicts, saids, [claims.get(id_) for id_ in ids])
+        sightings = Counter(found[id_] for id_ in ids)
+        alone = {id_ for id_ in claims if found[id_] == id_ and sightings[id_] == 1}
+        stances = self._stances(verdicts, saids, [claims.get(id_) for id_ in ids], alone)
         return [
             Placed(verdict.narrative_id or found[id_], stance)
             for id_, verdict, stance in zip(ids, verdicts, stances, strict=True)
         ]
 
     def _stances(
-        self, verdicts: Sequence[Verdict], saids: Sequence[Said], claims: Sequence[_Claim | None]
+        self,
+        verdicts: Sequence[Verdict],
+        saids: Sequence[Said],
+        claims: Sequence[_Claim | None],
+        alone: set[str],
     ) -> list[Stance | None]:
-        """A post is read only if there is more to it than the sentence, and may take the words back."""
+        """A post is read only if there is more to it than the sentence, and may take the words back.
+
+        The multilingual matcher is dear, and most claims are never repeated. So it does not read a post
+        whose sentence is `alone` in a new narrative.
+        """
         stances = [verdict.stance for verdict in verdicts]
         unread: dict[int, Claim] = {}
         for number, (verdict, said, claim) in enumerate(zip(verdicts, saids, claims, strict=True)):
@@ -120,6 +130,8 @@ class Grouper:
                 continue
             if claim and claim.stance:
                 stances[number] = claim.stance
+            elif claim and claim.id in alone and said.claim.lang != ENGLISH:
+                continue
             elif (verdict.context or verdict.parent) and self._can_read(said):
                 unread[number] = said.claim
         if unread:  # together, so that the matcher's threads share them
