@@ -1,7 +1,8 @@
 """The multilingual matcher's rows: `python -m training.matcher.multilingual DATA WORK OUT`.
 
 WORK has the English rows of `training.matcher.corpus`, which are learnt too: the base carries them over to
-other languages. `test.jsonl` has the public dev parts, and the pairs written for their claims.
+other languages. `test.jsonl` has the public dev parts, and the pairs written for their claims. `OUT/second` is a
+short round on debunks.
 """
 
 import json
@@ -95,6 +96,15 @@ class Corpus:
                     yield Pair("from-english", id_, claim, Asked(Utterance(english), text), label)
             yield Pair("from-english", id_, claim, Asked(Utterance(english), own), "asserts")
 
+    def debunks(self) -> Iterator[Pair]:
+        """Each has no word for "false", and an assertion in the same tone beside it."""
+        for row in written("debunks.jsonl"):
+            claim = self.claims[row["claim_id"]]
+            shown = self.chance.choice((claim, claim, self.restated.get(claim, claim)))
+            for label, text in row["posts"]:
+                asked = Asked(said_in(text, claim, row["lang"])[0], shown)
+                yield Pair("debunks", row["claim_id"], claim, asked, label, 2.0 if label == "denies" else 1.0)
+
     def english_posts(self) -> Iterator[Pair]:
         """Those written for a checked claim, beside its restatement in another language."""
         for row in written("written-*.jsonl"):
@@ -127,7 +137,12 @@ def main(data: Path, work: Path, out: Path) -> None:
         "dev": [pair.as_row() for pair in pairs if digest(pair.group) < "10"],
         "test": [pair.as_row() for pair in Corpus(data, "dev").pairs()],
     }
-    out.mkdir(parents=True, exist_ok=True)
+    debunks = list(Corpus(data, "train").debunks())
+    again = [row for row in parts["train"] if len(row["first"]) < _SHORT_POST]
+    again = chance.sample(again, 750) + chance.sample([row for row in again if row["label"] == "denies"], 250)
+    parts["second/train"] = [pair.as_row() for pair in debunks if digest(pair.group) >= "10"] + again
+    parts["second/dev"] = [pair.as_row() for pair in debunks if digest(pair.group) < "10"] + parts["dev"][::5]
+    (out / "second").mkdir(parents=True, exist_ok=True)
     for name, part in parts.items():
         as_file(out / f"{name}.jsonl", part)
         print(name, len(part), dict(Counter(row["set"] for row in part)))
