@@ -24,7 +24,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--method", default="default", help="of check-worthiness")
     asked = parser.parse_args()
-    checked = (row for part in ("train", "dev") for row in rows(asked.data / f"verify/politifact/{part}.jsonl.gz"))
+    checked = (
+        row for part in ("train", "dev") for row in rows(asked.data / f"verify/politifact/{part}.jsonl.gz")
+    )
     chosen = {tuple(terms(row["text"])) for row in checked if row["id"].startswith(_DEBATE_ID)}
     texts = [row["text"] for row in spoken(asked.data, RANKED_DEBATE)]
     is_chosen = np.array([tuple(terms(text)) in chosen for text in texts])
@@ -36,7 +38,9 @@ def main() -> None:
         "Those with a quantity first": worth + has_figure,
         "Length": np.array(list(map(len, texts))),
     }
-    print(f"{is_chosen.sum()} chosen, of {len(texts):,} sentences. Average precision | AUC | among the first {_TOPS}")
+    print(
+        f"{is_chosen.sum()} chosen, of {len(texts):,} sentences. Average precision | AUC | among the first {_TOPS}"
+    )
     for name, scores in rankings.items():
         found = " | ".join(str(is_chosen[np.argsort(-scores)[:top]].sum()) for top in _TOPS)
         precision, area = average_precision_score(is_chosen, scores), roc_auc_score(is_chosen, scores)

@@ -11,7 +11,7 @@ from ..schemas import Claim, Evidence
 from ..schemas.matches import Comparison, Stance
 from ..text.normalise import normalise
 from .diff import Sides, agrees, diff, differs
-from .standalone import as_sentence, standalone
+from .standalone import as_sentence, standalone, with_years
 from .statements import StatementReader, day_of, words_of
 from .utterances import utterance_of
 
@@ -87,9 +87,14 @@ def stance_in(chances: Chances) -> Stance:
 def _asked(claim: Claim, known: KnownClaim) -> Asked:
     """The speaker is named only where it can matter: the claim has a claimant, or is about the speaker."""
     matters = known.claimant or words_of(claim.speaker or "") & words_of(known.text)
-    utterance = utterance_of(claim)
+    utterance = utterance_of(claim)._replace(sentence=_dated(claim, known))
     said = utterance if matters else utterance._replace(speaker=None)
     return Asked(said, known.text, known.claimant, _in_english(claim, known))
+
+
+def _dated(claim: Claim, known: KnownClaim) -> str:
+    """The matcher cannot know which year "last year" was."""
+    return with_years(claim.text, claim.day, known.text)
 
 
 def _in_english(claim: Claim, known: KnownClaim) -> bool:
@@ -133,7 +138,8 @@ class ClaimComparer:
         if compared.conflicts or compared.adds_figures:
             return None
         [back] = self._matcher.read(
-            [Asked(Utterance(known.text), claim.text, is_english=_in_english(claim, known))], sure=_SURE
+            [Asked(Utterance(known.text), _dated(claim, known), is_english=_in_english(claim, known))],
+            sure=_SURE,
         )
         if compared.is_same and _covers(back, _REPEATED):
             return "asserts"
@@ -162,7 +168,7 @@ class ClaimComparer:
             return False
         asked = Asked(
             Utterance(known.text, speaker=known.claimant),
-            claim.text,
+            _dated(claim, known),
             claim.speaker,
             _in_english(claim, known),
         )
@@ -173,7 +179,13 @@ class ClaimComparer:
         if chances.asserts < SAME_CLAIM or not (claim.speaker or claim.recording):
             return chances
         [alone] = self._matcher.read_closely(
-            [Asked(Utterance(claim.resolved or claim.text), known.text, is_english=_in_english(claim, known))]
+            [
+                Asked(
+                    Utterance(with_years(claim.resolved or claim.text, claim.day, known.text)),
+                    known.text,
+                    is_english=_in_english(claim, known),
+                )
+            ]
         )
         return chances if alone.asserts >= _ASSERTED_ALONE else alone
 

@@ -57,12 +57,18 @@ def as_sentence(text: str, said_on: date | None) -> str:
     text = normalise(text)
     if text.isupper():
         text = text.capitalize()
-    if said_on:
-        text = _RELATIVE_YEAR.sub(lambda words: f"in {said_on.year - ('last' in words[0].lower())}", text)
+    text = with_years(text, said_on)
     if text.count('"') % 2 or (text.startswith('"') and text.endswith('"')):
         text = text.replace('"', "")
     text = text.strip(" .!?,")
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def with_years(text: str, said_on: date | None, beside: str = "") -> str:
+    """With "last year" as a year, unless the text that it is read `beside` speaks in that way too."""
+    if not said_on or _RELATIVE_YEAR.search(beside):
+        return text
+    return _RELATIVE_YEAR.sub(lambda words: f"in {said_on.year - ('last' in words[0].lower())}", text)
 
 
 def as_written(speaker: str) -> str:

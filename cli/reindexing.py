@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from .progress import Bar, progress_bar
 from .terminal import console, counted, note, safe
 
 if TYPE_CHECKING:
@@ -37,6 +36,8 @@ def index_for_languages(resources: "Resources") -> int:
 @contextmanager
 def _showing(work: str) -> Iterator[Callable[[int, int], None]]:
     """Nothing is drawn unless there is work to do."""
+    from .progress import Bar, progress_bar
+
     has_bar, next_line = console(stderr=True).is_interactive, 0.0
     bar: Bar | None = None
     with ExitStack() as stack:

@@ -83,7 +83,7 @@ def test_evaluate_prints_scores_and_draws_plots(tmp_path):
         (["sarcasm", "-"], "The tasks: checkworthy"),
         (["checkworthy", "no-such-file.csv"], "no such file"),
         (["checkworthy", "-"], "a table whose header has one of these columns"),
-        (["subjectivity", "-", "--method", "styleltc"], "The methods: default, roberta"),
+        (["subjectivity", "-", "--method", "styleltc"], "The methods: default, multilingual, roberta"),
     ],
 )
 def test_a_run_that_cannot_start_exits_with_2(arguments, message):

@@ -103,7 +103,7 @@ def test_a_glove_file_is_used_and_travels_with_the_model(labels, tmp_path):
     [
         (ROWS[:62], [], "label 0 has 2"),
         ([{"text": "No label here"}], [], "has no labelled rows"),
-        (ROWS, ["--method", "bert"], "The methods: default, styleltc"),
+        (ROWS, ["--method", "bert"], "The methods: default, multilingual, styleltc"),
         (ROWS, ["--no-style"], "has no use for --no-style"),
         (ROWS, ["--method", "logistic", "--vectors", __file__], "expected a word and"),
     ],
