@@ -1,6 +1,6 @@
 """Groups real claims, each of which was checked apart, and prints the groups: there should be few.
 
-python benchmarks/narratives.py ../shared/data/verify/snopes/factchecks.jsonl.gz --claims 5000
+python benchmarks/narratives.py DATA/verify/snopes/factchecks.jsonl.gz --claims 5000
 """
 
 import argparse

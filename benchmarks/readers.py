@@ -1,6 +1,6 @@
 """Speed and memory of reading, and how often the language check errs.
 
-python benchmarks/readers.py ../shared/data/inputs/chatter/*.jsonl.gz
+python benchmarks/readers.py DATA/inputs/chatter/*.jsonl.gz
 """
 
 import csv

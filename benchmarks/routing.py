@@ -1,6 +1,6 @@
 """Where `segment` sends the sentences of posts in each language, and how often the diff vetoes a true pair.
 
-python benchmarks/routing.py ../shared/data
+python benchmarks/routing.py DATA
 """
 
 import gzip

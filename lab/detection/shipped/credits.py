@@ -12,15 +12,10 @@ DATA = {
     "scifact": "SciFact (Wadden et al. 2020); CC BY-NC 2.0",
     "fact-checks": "Claims checked by Snopes and PolitiFact, from CheckThat! 2022 Task 2 (Nakov et al. 2022, "
     "Shaar et al. 2020); research use, and the text is the publishers'",
-    "news": "CheckThat! 2024 Task 2 (Struß et al. 2024; Antici, Ruggeri et al.); CC BY-NC-SA 4.0",
-    "babe": "BABE (Spinde et al. 2021); from an AGPL-3.0 repository, with no separate data licence",
-    "environment": "Environmental claims (Stammbach, Webersinke, Bingler, Kraus and Leippold 2023); no "
-    "licence stated",
 }
 CLAIM_SETS = (
     "debates", "covid tweets", "science tweets", "chatter", "headlines", "fever", "scifact", "fact-checks",
 )  # fmt: skip
-SUBJECTIVITY_SETS = ("news", "babe", "debates", "environment", "chatter", "scifact", "fact-checks")
 TERMS = "research and non-commercial use; see `TERMS.md` in the weights folder"
 
 
