@@ -90,11 +90,7 @@ def test_the_same_claim_inherits_the_rating(monitor, text, label, decider):
         ("Some people believe drinking bleach cures the measles.", "bleach"),
         ("My neighbour says drinking bleach cures the measles.", "bleach"),
         ("My uncle posted that drinking bleach cures the measles.", "bleach"),
-        pytest.param(
-            '"Drinking bleach cures the measles" and people fall over themselves to pass it on',
-            "bleach",
-            marks=pytest.mark.xfail(reason="the matcher takes this quotation for an assertion"),
-        ),
+        ('"Drinking bleach cures the measles" and people fall over themselves to pass it on', "bleach"),
         ("Sure, drinking bleach cures the measles 🙄", "bleach"),
         ("If drinking bleach cures the measles, hospitals can close.", "bleach"),
         ("Portugal spent $4 million on a single footbridge in 2019.", "bridge"),

@@ -29,14 +29,19 @@ _PAIRS = (
 _OWN_SENTENCE = 0.35
 _AGAIN = {
     "doubts": 1.0,
-    "tone": 0.7,
+    "tone": 0.8,
     "sayings": 1.0,
-    "snopes": 0.2,
-    "politifact": 0.12,
-    "mined": 0.1,
-    "lasting": 0.08,
+    "snopes": 1.0,
+    "politifact": 0.8,
+    "tsd_ct": 0.6,
+    "post_claims": 0.6,
+    "mined": 0.3,
+    "written": 0.15,
+    "lasting": 0.12,
+    "contrast-question": 0.3,
+    "contrast-debunk": 0.3,
 }
-_AGAIN_OF_OTHERS = 0.03
+_AGAIN_OF_OTHERS = 0.07
 
 
 def pairs(chance: random.Random) -> Iterator[Pair]:
@@ -65,7 +70,7 @@ def main(work: Path, out: Path) -> None:
         again = [
             row
             for row in first
-            if chance.random() < (0.2 if part == "dev" else _AGAIN.get(row["set"], _AGAIN_OF_OTHERS))
+            if chance.random() < (0.4 if part == "dev" else _AGAIN.get(row["set"], _AGAIN_OF_OTHERS))
         ]
         own = [pair.as_row() for pair in new if (digest(pair.group) < "10") == (part == "dev")]
         as_file(out / f"{part}.jsonl", own + again)
