@@ -15,7 +15,7 @@ from .standalone import as_sentence, standalone, with_years
 from .statements import StatementReader, day_of, words_of
 from .utterances import utterance_of
 
-SAME_CLAIM = 0.7  # the least chance that the post asserts a claim, for it to inherit
+SAME_CLAIM = 0.75  # the least chance that the post asserts a claim, for it to inherit
 ASSERTED = 0.5  # and that it asserts its own sentence, for any other verdict
 _ASSERTED_ALONE = 0.55
 _COVERED = 0.5  # the least chance that a true claim says all that the sentence does
