@@ -38,9 +38,8 @@ def main() -> None:
         "Those with a quantity first": worth + has_figure,
         "Length": np.array(list(map(len, texts))),
     }
-    print(
-        f"{is_chosen.sum()} chosen, of {len(texts):,} sentences. Average precision | AUC | among the first {_TOPS}"
-    )
+    print(f"{is_chosen.sum()} chosen, of {len(texts):,} sentences")
+    print(f"Average precision | AUC | among the first {_TOPS}")
     for name, scores in rankings.items():
         found = " | ".join(str(is_chosen[np.argsort(-scores)[:top]].sum()) for top in _TOPS)
         precision, area = average_precision_score(is_chosen, scores), roc_auc_score(is_chosen, scores)

@@ -14,7 +14,7 @@ from tests.trials.forms import forms
 
 @forms(
     "name, claims, wordings, total, most",
-    short=("tune", range(6), 2, 120, 12),
+    short=("tune", range(6), 2, 120, 9),
     long=("held_out", range(20), 5, 10_000, 30),
 )
 def test_repeats_make_few_narratives_and_one_alert_each(tmp_path, name, claims, wordings, total, most):

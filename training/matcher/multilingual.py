@@ -1,8 +1,8 @@
 """The multilingual matcher's rows: `python -m training.matcher.multilingual DATA WORK OUT`.
 
 WORK has the English rows of `training.matcher.corpus`, which are learnt too: the base carries them over to
-other languages. `test.jsonl` has the public dev parts, and the pairs written for their claims. `OUT/second` is a
-short round on debunks.
+other languages. `test.jsonl` has the public dev parts, and the pairs written for their claims.
+`OUT/second` is a short round on debunks.
 """
 
 import json
