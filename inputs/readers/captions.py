@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ...files import Fault, Line, unescape
 from ...files.lines import Lines, whole_lines
 from .building import Input, Items
+from .caseless import with_a_plain_label
 from .cues import PATIENCE_IDLES, WORD_TIME, Cue, CueJoiner
 from .labels import UNKNOWN, may_be_a_speaker, name_in
 from .speech import ends_sentence, parse_clock
@@ -66,7 +67,7 @@ class _Voices:
     """Meeting tools name the speaker of every cue, in whatever way people have typed their names."""
 
     def __init__(self, sample: Sequence[_Block]) -> None:
-        prefixes = [_PREFIX.match(block.lines[0]) for block in sample]
+        prefixes = [_PREFIX.match(with_a_plain_label(block.lines[0])) for block in sample]
         labels = sum(bool(each and (name_in(each[1]) or may_be_a_speaker(each[1], ""))) for each in prefixes)
         self._before_a_colon = labels >= max(2, 0.7 * len(sample))
         firsts = [block.lines[0] for block in sample if len(block.lines) > 1]
@@ -79,6 +80,7 @@ class _Voices:
         opening, *others = block.lines
         if self._on_a_line and others:
             return name_in(opening) or opening.strip(), _Block(block.start, block.end, others)
+        opening = with_a_plain_label(opening)
         if self._before_a_colon and (prefix := _PREFIX.match(opening)):
             written, rest = unescape(prefix[1]).strip(), opening[prefix.end() :]
             if name := name_in(written) or (may_be_a_speaker(written, "") and written.partition(" | ")[0]):

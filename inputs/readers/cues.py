@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...files.source import IDLE_SECONDS
 from ...schemas import Post
 from .building import clean_text
+from .caseless import is_caseless, with_a_plain_label
 from .labels import UNKNOWN, Label, bracketed_label, may_be_a_speaker, name_in, without_label
 from .speech import (
     CLOCK,
@@ -33,7 +34,7 @@ _PUNCTUATED, _UNPUNCTUATED = _Limits(90, 8.0), _Limits(32, 1.5)
 _WORDS_WITH_NO_MARK = 60  # after this many, the captions are taken to have no punctuation
 _FEWEST_WORDS = 8
 _SECONDS_A_LETTER = 0.07
-_NEW_TURN = re.compile(r">>+|^[-–] ?(?=[A-Z])")
+_NEW_TURN = re.compile(r">>+|^[-–] ?(?=[¿¡]|[^\W\d_a-zß-ÿ])")  # a dash, but not before a small letter
 _LABEL = re.compile(r"\s*([^:]{1,120}):(?:\s+|$)")
 _OPENERS = "and but so now because well when if i we they he she it there i'm we're they're it's that's let's"
 _UNFINISHED = """a an the of to in on at by for from with and or but so that than as is are was were be been
@@ -81,7 +82,8 @@ class CueJoiner:
                 if turn:
                     yield from self._turn_to(cue.speaker)
                 is_named_already = cue.speaker and not turn and not row
-                if (label := self._label(text, row)) and (label.name == cue.speaker or not is_named_already):
+                label = self._label(with_a_plain_label(text), row)
+                if label and (label.name == cue.speaker or not is_named_already):
                     yield from self._turn_to(label.name or None)
                     text = label.rest
                 for index, piece in enumerate(WORD_TIME.split(text)):
@@ -118,7 +120,8 @@ class CueJoiner:
             return None
         if name := name_in(written):
             return Label(name, None, rest)
-        is_doubtful = may_be_a_speaker(written, rest) and (last[-1] in ".?!" or rest[:1].isupper())
+        may_open = last[-1] in ".?!" or rest[:1].isupper() or is_caseless(written)
+        is_doubtful = may_open and may_be_a_speaker(written, rest)
         return Label(UNKNOWN, None, without_label(written, rest)) if is_doubtful else None
 
     def _sentence_is_over(self) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...text.quantities.grammar import FUNCTION_WORDS, PREPOSITIONS
+from . import caseless
+from .caseless import is_caseless
 from .speech import CLOCK, ends_sentence, is_sound, parse_clock
 
 UNKNOWN = ""  # someone speaks, and we cannot tell who
@@ -18,7 +20,7 @@ subject title date time location topic transcript summary example tip quote toda
 second third one two three finally again also and but so now well remember here ok okay yes no problem
 result part chapter section step editorial review thread official confirmed developing wow"""
 _NOT_SPEAKERS = frozenset(_LOOKS_LIKE_A_SPEAKER.split())
-_CASELESS_NAME_WORDS = 3
+_TITLE_WORDS = 10
 _NAME_PARTICLES = frozenset({"of", "the", "de", "del", "da", "van", "von", "der", "bin", "al", "la", "and"})
 _IN_TITLES = PREPOSITIONS | _NAME_PARTICLES | {"a", "an", "some", "hon"}
 _IN_CLAUSES = (FUNCTION_WORDS | {"let"}) - _IN_TITLES
@@ -49,6 +51,8 @@ _WITH_A_FULL_STOP = re.compile(
     r"(?: [(\[][^()\[\]]{1,80}[)\]])?)(?<!Mr)(?<!Ms)(?<!Mrs)(?<!Dr)\.(?:\s+|$)"
 )
 _LATER_TURN = re.compile(r"(?<=[.?!—)\]])\s+(?=Q\s\s|(?:[A-Z][A-Z.'’-]{1,30} ){0,3}[A-Z][A-Z'’-]{2,30}:\s)")
+_LATER_CASELESS_TURN = re.compile(r"(?<=[.?!؟।])\s+(?=[^:]{1,60}:\s)")
+_BEFORE_A_DASH = re.compile(r"(?P<name>[^:\d]{1,80}?) ?[-–—/]\s+")
 
 
 class Label(NamedTuple):
@@ -74,8 +78,8 @@ def _is_name(name: str) -> bool:
     words = name.removesuffix(" pro tempore").partition(",")[0].split()
     if not 1 <= len(words) <= 6 or re.search(r"[!?;:/@\"“”؟।]", name):
         return False
-    if unicodedata.category(words[0][0]) == "Lo":  # a script with no capitals: only its length marks a name
-        return len(words) <= _CASELESS_NAME_WORDS
+    if is_caseless(name):
+        return caseless.is_a_name(words)
     if not words[0][0].isupper():
         return False
     if not name.isupper() and _is_clause([word for word in name.split() if word.islower() or word == "I"]):
@@ -93,6 +97,8 @@ def may_be_a_speaker(label: str, rest: str) -> bool:
     words = _ASIDE.sub("", label).split()
     if not words or _is_a_tag(words) or re.search(r"[!?;]|^[\"“]|[a-z]{4}\. ", label):
         return False
+    if is_caseless(label):
+        return not caseless.is_speech(words) and not re.search("[؟।]", label)
     if len(words) > 1 and all(not word[0].islower() or word.strip(".,") in _IN_TITLES for word in words):
         return not rest[:1].islower() or not _is_clause(words)
     return len(words) <= 5 and not _is_clause(words) and not (label[0].isupper() and rest[:1].islower())
@@ -110,9 +116,12 @@ def without_label(label: str, rest: str) -> str:
 def bracketed_label(line: str) -> Label | None:
     """Captions name a speaker as they do a sound, so only "[Ann Lee] Words" is read as a name."""
     found = re.match(r"\s*[\[(]([^\[\]()]{1,60})[\])]:?\s*(?=\w)", line)
-    if not found or is_sound(found[1]) or not (name := name_in(found[1])):
+    if not found or is_sound(found[1]) or caseless.is_a_sound(found[1].split()):
         return None
-    return Label(UNKNOWN if name.isupper() else name, None, line[found.end() :])
+    name, rest = name_in(found[1]), line[found.end() :]
+    if is_caseless(found[1]):  # one word is as likely to be a sound
+        return Label(name if name and " " in name else UNKNOWN, None, rest)
+    return Label(UNKNOWN if name.isupper() else name, None, rest) if name else None
 
 
 def label_of(line: str, known: Sequence[str] | set[str] = ()) -> Label | None:
@@ -164,8 +173,11 @@ class Style:
         self.uses_full_stops = is_plain and names.total() > len(named)
         self._answers = any(line.startswith(("Q. ", "Q  ", "Q\t")) for line in openings) and not named
 
-        lone_names = filter(None, (self._name_alone(line.strip()) for line in head))
+        lone_names = [name for line in head if (name := self._name_alone(line.strip()))]
         alone = Counter(name for name in lone_names if " " in name or name.isupper())
+        self._alone_again = {
+            name for name, count in Counter(filter(is_caseless, lone_names)).items() if count > 1
+        }
         turns_alone = alone.total() > max(2, len(named), len(head) / 12) and len(alone) > 1
         self.uses_own_lines = turns_alone and max(alone.values()) > 1 and not self.uses_full_stops
         for line in openings:
@@ -176,6 +188,8 @@ class Style:
         label = self._with_a_full_stop(line, mid_sentence) or label_of(line, self._known)
         if label is None and self._answers and (found := _QUESTION.match(line)):
             return Label("A", None, line[found.end() :])
+        if label is None and not mid_sentence and (dashed := self._before_a_dash(line)):
+            return dashed
         if label is None or label.time is not None or label.name in self._known:
             return label or (None if mid_sentence else self._own_line(line))
         name = label.name or UNKNOWN
@@ -192,7 +206,13 @@ class Style:
     def turns_in(self, line: str) -> list[str]:
         """The line, cut where a lost line break has left a label inside it."""
         cuts = [0]
-        for gap in _LATER_TURN.finditer(line) if self._capitals else ():
+        for gap in _LATER_CASELESS_TURN.finditer(line) if is_caseless(line) else ():
+            label = label_of(line[gap.end() : gap.end() + 200])
+            before = line[max(cuts[-1], gap.start() - 200) : gap.start()]
+            is_in_a_label = not re.search("[:؟।]", before) and len(before.split()) <= 2  # after its "Dr."
+            if label and label.name in self._known and not is_in_a_label:
+                cuts.append(gap.end())
+        for gap in _LATER_TURN.finditer(line) if self._capitals and len(cuts) == 1 else ():
             label = label_of(line[gap.end() : gap.end() + 200])
             is_past_a_label = not line[max(cuts[-1], gap.start() - 20) : gap.start()].isupper()
             if label and label.name and is_past_a_label and (label.name in self._known or " " in label.name):
@@ -210,20 +230,38 @@ class Style:
             return Label(name_in(found["name"]) or UNKNOWN, None, line[found.end() :])
         return Label(UNKNOWN, None, line) if " " in found["name"] or found["name"].isupper() else None
 
-    def _own_line(self, line: str) -> Label | None:
-        """A name alone on a line may as well be a section's title."""
-        if not (name := self._name_alone(line)):
+    def _before_a_dash(self, line: str) -> Label | None:
+        """A dash may as well be a pause, so it names only someone who has a label elsewhere."""
+        if not is_caseless(line) or not (found := _BEFORE_A_DASH.match(line)):
             return None
+        if found["name"] in self._known:
+            return Label(found["name"], None, line[found.end() :])
+        return Label(UNKNOWN, None, line) if name_in(found["name"]) else None
+
+    def _own_line(self, line: str) -> Label | None:
+        """A name alone on a line may as well be a section's title, or with no capitals, a few words said."""
+        if not (name := self._name_alone(line)):
+            may_be_a_title = self.uses_own_lines and is_caseless(line) and _is_bare(line)
+            may_be_a_title = may_be_a_title and len(line.split()) <= _TITLE_WORDS
+            return Label(UNKNOWN, None, line) if may_be_a_title and may_be_a_speaker(line, "") else None
         is_sure = self.uses_own_lines and (" " in name or name.isupper())
         is_sure = is_sure or name in self._known or len(_ASIDE.findall(line)) > 1
-        return Label(name if is_sure else UNKNOWN, None, "")
+        if is_sure or (self.uses_own_lines and name in self._alone_again):
+            return Label(name, None, "")
+        return Label(UNKNOWN, None, line if is_caseless(line) else "")
 
     @staticmethod
     def _name_alone(line: str) -> str | None:
-        if len(line) > 200 or not (line[-1].isalpha() or line[-1] in ")*") or re.search(r"[:\d]|\.\)", line):
+        if not _is_bare(line):
             return None
         name = name_in(line.strip("*"))
         return name if name and _is_name(name.replace(",", "")) else None
+
+
+def _is_bare(line: str) -> bool:
+    """With no closing mark, colon or figure. A Hindi word may end in a vowel sign, which is no letter."""
+    ends_in_a_word = unicodedata.category(line[-1])[0] in "LM" or line[-1] in ")*"
+    return len(line) <= 200 and ends_in_a_word and not re.search(r"[:\d]|\.\)", line)
 
 
 def _is_doubtful(label: Label | None) -> bool:

@@ -12,6 +12,7 @@ from ...files.lines import Lines, whole_lines
 from ...schemas import BadRecordError, Post
 from . import prose
 from .building import Input, Items, Skipped, clean_text, unescaped
+from .caseless import is_caseless, with_a_plain_label
 from .cues import PATIENCE_IDLES, Cue, CueJoiner
 from .labels import CAST, UNKNOWN, Label, Style, label_of
 from .speech import ACRONYMS, MAX_PASSAGE_CHARS, Passages, ends_sentence, without_directions
@@ -55,7 +56,7 @@ def _style_of(head: Sequence[Line]) -> Style:
 
 def _cleaned(line: str) -> str:
     """A tab may part a label from its words, and a backslash is Markdown's line break."""
-    return clean_text(line.replace("\t", "  ")).removesuffix("\\").rstrip()
+    return with_a_plain_label(clean_text(line.replace("\t", "  ")).removesuffix("\\").rstrip())
 
 
 def _front_matter(head: Sequence[Line]) -> int:
@@ -155,7 +156,8 @@ class _Turns:
         is_heading = _HEADING.fullmatch(without_directions(text[:300]).strip())
         if label and not self._begun and _is_title(text, None) and _LONG_DATE.search(text):
             label = None
-        if label and label.name == UNKNOWN and not (self._begun or label.rest):
+        says_nothing = label and (not label.rest or (label.rest == text and _is_caseless_title(text)))
+        if label and label.name == UNKNOWN and not self._begun and says_nothing:
             label = None  # a title, or a name in a list of those present
         is_heading = is_heading or _RISING.fullmatch(text[:200])
         if is_heading and not (label and label.name) and not (runs_on and text[0].isalnum()):
@@ -209,7 +211,13 @@ class _Turns:
 def _is_title(text: str, speaker: str | None) -> bool:
     if speaker and not CAST.fullmatch(speaker):
         return False
+    if is_caseless(text) and ends_sentence(text):
+        return False
     return len(text.split()) <= 15 and not re.search(r"[a-z\d%][.!?…][\"”’)]*$", text)
+
+
+def _is_caseless_title(text: str) -> bool:
+    return is_caseless(text) and ":" not in text and _is_title(text, None)
 
 
 def _date_in(text: str) -> datetime | None:

@@ -44,6 +44,14 @@ class SentenceRules(_Section):
     ordinal_dot: bool = False  # "3. Oktober"
 
 
+class LabelWords(_Section):
+    """In a script with no capitals, only words can tell a speaker's name from what else opens a line."""
+
+    clauses: Words = frozenset()  # they are in no name or title: "said", "is", "therefore"
+    tags: Words = frozenset()  # a label of nothing else names nobody: "breaking", "note"
+    sounds: Words = frozenset()  # what captions put in brackets: "applause"
+
+
 class RatingWords(_Section):
     """Only ratings that take a side. "Misleading" and "missing context" decide nothing in any language."""
 
@@ -77,6 +85,7 @@ class Language(_Section):
     locales: Words = frozenset()  # of CLDR
     words: WordRules
     sentences: SentenceRules
+    labels: LabelWords = LabelWords()
     ratings: RatingWords
     quantities: QuantityWords = QuantityWords()
     countries: CountryWords = CountryWords()
