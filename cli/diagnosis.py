@@ -10,18 +10,20 @@ from ..files.cache import cache_dir
 from ..models.adapters import PairClassifier, adapted, adapter_folder
 from ..models.by_name import full_name
 from ..models.detection import load_detector
-from ..models.detection.manifest import Style, TaskName, read_manifest
+from ..models.detection.manifest import Head, Style, TaskName, read_manifest
 from ..models.detection.methods import detector_folder
 from ..models.encoder import Encoder
 from ..models.entailment import EntailmentModel
+from ..models.heads import Heads
 from ..models.leftovers import clear_leftovers
-from ..models.pretrained import ENCODER, ENTAILMENT, RERANKER, Pretrained
+from ..models.pretrained import ENCODER, ENTAILMENT, MULTILINGUAL_ENCODER, RERANKER, Pretrained
 from ..models.reranker import Reranker
-from ..models.sessions import processor_form, usable_cores
+from ..models.sessions import processor_form, require_cuda, usable_cores
 from ..schemas import SetupError, Topic
 from ..streams.resources import Resources
 from ..streams.settings import SETTINGS_FILE, Settings, load_settings
 from ..text import spacy_models
+from ..text.languages import require
 from .checks import Check, tried
 from .data_checks import check_data, no_evidence
 from .terminal import counted
@@ -43,6 +45,8 @@ def diagnose(home: Path | None, *, accept_loss: bool = False) -> Iterator[Check]
     yield (home_check := _folder("Home", settings.home, "--home or CLAIMSTREAM_HOME"))
     yield _cache()
     yield from _models(settings)
+    if settings.is_multilingual:
+        yield from _languages(settings)
     with Resources(settings) as resources:
         if settings.search_url:
             yield (server := tried("Search server", partial(_search_server, resources), _SERVER_FIX))
@@ -108,12 +112,34 @@ def _models(settings: Settings) -> Iterator[Check]:
         yield tried(task.capitalize(), partial(_adapter, adapter_folder(task, chosen)), fix)
     yield tried("spaCy", _spacy, "Delete its folder, and the next run fetches it again.")
     for task in _TASKS:
-        fix = f"Correct the {task} setting or, if it is the default, reinstall claimstream."
+        damaged = "reinstall claimstream" if task == "gate" else "delete onnx/heads-* in the cache"
+        fix = f"Correct the {task} setting or, if it is the default, {damaged}."
         yield tried(task.capitalize(), partial(_detector, task, getattr(settings, task)), fix)
+
+
+def _languages(settings: Settings) -> Iterator[Check]:
+    """The codes, and the models that only other languages need."""
+    yield tried("Languages", partial(_codes, settings), "Correct the languages setting.")
+    encoder = partial(Encoder, None, "cpu", MULTILINGUAL_ENCODER.source.name)
+    fix = f"Delete {MULTILINGUAL_ENCODER.converted}, and the next run makes it again."
+    yield tried("Encoder, multi", partial(_pretrained, MULTILINGUAL_ENCODER, encoder), fix)
+    fix = "Delete onnx/multilingual_heads-* in the cache, and the next run makes it again."
+    yield tried("Filters, multi", partial(_heads, adapter_folder("multilingual_heads")), fix)
+    matcher = adapter_folder("multilingual_matcher", settings.multilingual_matcher)
+    fix = "Correct its setting or, if it is the default, delete onnx/multilingual_matcher-* in the cache."
+    yield tried("Matcher, multi", partial(_adapter, matcher), fix)
+
+
+def _codes(settings: Settings, name: str) -> Check:
+    require(settings.language_codes)
+    return Check(name, "ok", ", ".join(settings.language_codes))
 
 
 def _device(settings: Settings, name: str) -> Check:
     if settings.device == "cuda":
+        require_cuda()
+        if not adapted(adapter_folder("heads")).converted.is_dir():
+            return Check(name, "note", "cuda, but no model is here yet to try it with", _FETCH)
         load_detector("checkworthy", device="cuda").scores(["It runs."])
         return Check(name, "ok", "cuda, in 32-bit floats")
     kernel = "int8" if processor_form() == "signed" else "int8 in its slower form, for want of VNNI"
@@ -122,6 +148,10 @@ def _device(settings: Settings, name: str) -> Check:
 
 def _adapter(folder: Path, name: str) -> Check:
     return _pretrained(adapted(folder), partial(PairClassifier, folder), name)
+
+
+def _heads(folder: Path, name: str) -> Check:
+    return _pretrained(adapted(folder), partial(Heads, folder), name)
 
 
 def _pretrained(model: Pretrained, load: Callable[[], object], name: str) -> Check:
@@ -152,6 +182,11 @@ def _detector(task: TaskName, choice: str, name: str) -> Check:
     network = read_manifest(detector_folder(task, choice)).network
     if isinstance(network, Style) and not network.own_vectors and not spacy_models.is_here("en_core_web_md"):
         return Check(name, "note", "Its word vectors, en_core_web_md, are not here yet", _FETCH)
+    if (
+        isinstance(network, Head)
+        and not (model := adapted(adapter_folder(network.head_of))).converted.is_dir()
+    ):
+        return Check(name, "note", f"{model.source.name} is not here yet", _FETCH)
     return Check(name, "ok", load_detector(task, choice).method)
 
 

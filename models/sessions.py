@@ -122,9 +122,13 @@ def _from_mapped(folder: Path, threads: int) -> onnxruntime.InferenceSession:
     return session
 
 
-def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
+def require_cuda() -> None:
     if _CUDA not in onnxruntime.get_available_providers():
         raise SetupError(f"The device is cuda, but this ONNX Runtime was built without it.\n{_CUDA_ADVICE}")
+
+
+def _on_the_gpu(onnx_path: Path) -> onnxruntime.InferenceSession:
+    require_cuda()
     onnxruntime.preload_dlls()
     with in_form(onnx_path, "float") as path:
         try:

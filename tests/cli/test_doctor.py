@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from claimstream.cli.diagnosis import diagnose
-from claimstream.models.pretrained import ENCODER
+from claimstream.models.pretrained import ENCODER, MULTILINGUAL_ENCODER
 from claimstream.streams.resources import Resources
 from claimstream.streams.settings import load_settings
 from tests.support.search_samples import verdict
@@ -26,7 +26,28 @@ def faults(checks):
 def test_a_new_machine_has_no_faults_and_nothing_is_fetched_or_made(doctor, tmp_path):
     checks = doctor()
     assert checks["Encoder"]["status"] == checks["Evidence"]["status"] == "note"
-    assert checks["Checkworthy"]["status"] == "ok"
+    assert checks["Checkworthy"]["status"] == checks["Subjectivity"]["status"] == "note"
+    assert "Languages" not in checks
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_other_languages_have_their_models_checked(doctor, monkeypatch, tmp_path):
+    monkeypatch.setenv("CLAIMSTREAM_LANGUAGES", "en,es")
+    checks = doctor()
+    assert checks["Languages"]["detail"] == "en, es"
+    assert [check["status"] for name, check in checks.items() if name.endswith("multi")] == ["note"] * 3
+    assert list(tmp_path.iterdir()) == []
+
+    MULTILINGUAL_ENCODER.converted.mkdir(parents=True)
+    monkeypatch.setenv("CLAIMSTREAM_LANGUAGES", "en,xx")
+    monkeypatch.setenv("CLAIMSTREAM_MULTILINGUAL_MATCHER", "no-such-folder")
+    assert faults(doctor(expect=2)) == ["Languages", "Encoder, multi", "Matcher, multi"]
+
+
+def test_a_gpu_is_not_tried_by_fetching_a_model(doctor, monkeypatch, tmp_path):
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setenv("CLAIMSTREAM_DEVICE", "cuda")
+    assert doctor()["Device"]["status"] == "note"
     assert list(tmp_path.iterdir()) == []
 
 
