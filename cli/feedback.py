@@ -79,6 +79,9 @@ def feedback(
         outcome = rulings.outcome_in_words(changed[0]) if changed else verdict or rating
         record_action(resources, name, "terminal", action, verdict_id, outcome)
         waits = action == "claim.rule" and rulings.needs_sign_off(resources, role)
+        missed = (
+            rulings.left_alone(resources, claim, changed) if (verdict or rating) and not verdict_id else []
+        )
     if as_json:
         for each in changed:
             print_json(each.model_dump(mode="json"))
@@ -90,5 +93,10 @@ def feedback(
     else:
         done = "Signed off" if signs_off else f"Recorded as {verdict or rating}"
         note(f"{done}. It holds for {stored}, and for repeats to come.")
+    if missed:
+        note(
+            "It does not reach these, whose speaker, place or date may make the same words another claim. "
+            f"Rule on one by its id: {', '.join(each.id for each in missed)}"
+        )
     if waits:
         note("Its corrections and ClaimReview wait for an editor's sign-off.")

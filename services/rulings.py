@@ -139,6 +139,17 @@ def withdraw(
     return changed[::-1]
 
 
+def left_alone(resources: Resources, text: str, changed: Sequence[Verdict], limit: int = 5) -> list[Verdict]:
+    """Stored claims in these very words that a ruling on the bare text missed, since their setting counts."""
+    words, reached = normalise(text).casefold(), {each.id for each in changed}
+    same = (
+        each
+        for each in resources.store.matching(Search(text=normalise(text)))
+        if each.id not in reached and not each.review and normalise(each.text).casefold() == words
+    )
+    return list(islice(same, limit))
+
+
 def needs_sign_off(resources: Resources, role: Role | None) -> bool:
     return resources.settings.desk_sign_off and role not in EDITORS
 

@@ -242,6 +242,15 @@ def test_the_command_clears_a_post_and_withdraws(ruled):
     ]
 
 
+def test_the_command_names_the_same_words_that_a_ruling_on_a_text_missed(tmp_path):
+    text = "We only use 10% of our brains."
+    with monitor_with(tmp_path, **OPEN_FILTERS) as monitor:
+        placed, bare = monitor.watch([{"id": "1", "text": text, "place": "Spain"}, {"id": "2", "text": text}])
+        home = str(monitor.resources.settings.home)
+    said = CliRunner().invoke(app, ["feedback", text, "--verdict", "refuted", "--home", home]).stderr
+    assert (placed.id in said, bare.id in said) == (True, False)
+
+
 def test_a_ruling_and_a_wording_that_a_release_trimmed_get_their_whole_words_back(tmp_path):
     whole, trimmed = (
         "Fact-checkers are paid 9 million euros a year.",
