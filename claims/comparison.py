@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from ..models.matcher import Asked, Chances, Matcher, Utterance
@@ -12,7 +13,7 @@ from ..schemas.matches import Comparison, Stance
 from ..text.normalise import normalise
 from .diff import Sides, agrees, diff, differs
 from .standalone import as_sentence, standalone, with_years
-from .statements import StatementReader, day_of, words_of
+from .statements import DatedText, StatementReader, day_of, words_of
 from .utterances import utterance_of
 
 SAME_CLAIM = 0.75  # the least chance that the post asserts a claim, for it to inherit
@@ -21,6 +22,7 @@ _ASSERTED_ALONE = 0.55
 _COVERED = 0.5  # the least chance that a true claim says all that the sentence does
 _REPEATED = 0.6  # and that a narrative's wording does
 _SURE = 0.9  # the screen's chance of `asserts` from which grouping takes its word
+_SURE_OF_ITS_OWN = 0.8  # and on a post's own sentence, which is the easier question
 _TAKEN_UP = 0.5  # the least chance that a post is about the claim at all
 
 
@@ -97,6 +99,21 @@ def _dated(claim: Claim, known: KnownClaim) -> str:
     return with_years(claim.text, claim.day, known.text)
 
 
+def _sides(claim: Claim, known: KnownClaim) -> list[tuple[DatedText, str]]:
+    """The sentence, its post and the known claim, each with its language.
+
+    Not the resolved wording: a wrong guess at "she" must not look like another person.
+    """
+    return [
+        ((as_sentence(text, day), day), lang)
+        for text, day, lang in (
+            (claim.text, claim.day, claim.lang),
+            (claim.context or claim.text, claim.day, claim.lang),
+            (known.text, known.said_on, known.lang),
+        )
+    ]
+
+
 def _in_english(claim: Claim, known: KnownClaim) -> bool:
     return claim.lang == known.lang == "en"
 
@@ -118,9 +135,15 @@ class ClaimComparer:
         asked = [_asked(claim, known) for claim, known in pairs]
         read = self._matcher.read(asked, near=near)
         read = [self._borne_out(*pair, chances) for pair, chances in zip(pairs, read, strict=True)]
+        diffed = [
+            is_near or chances.unrelated < _TAKEN_UP for chances, is_near in zip(read, near, strict=True)
+        ]
+        # The reader remembers, and spaCy is much faster on many texts at once.
+        sides = [side for pair in compress(pairs, diffed) for side in _sides(*pair)]
+        self._reader.read([text for text, lang in sides if lang == "en"])
         return [
-            self._with_diff(*pair, chances) if is_near or chances.unrelated < _TAKEN_UP else Compared(chances)
-            for pair, chances, is_near in zip(pairs, read, near, strict=True)
+            self._with_diff(*pair, chances) if has_diff else Compared(chances)
+            for pair, chances, has_diff in zip(pairs, read, diffed, strict=True)
         ]
 
     def stance_to_a_repeat(self, claim: Claim, known: KnownClaim, *, is_twin: bool) -> Stance | None:
@@ -159,7 +182,11 @@ class ClaimComparer:
             Asked(utterance_of(claim)._replace(speaker=None), claim.text, is_english=claim.lang == "en")
             for claim in claims
         ]
-        read = self._matcher.read(asked, sure=_SURE) if screened else self._matcher.read_closely(asked)
+        read = (
+            self._matcher.read(asked, sure=_SURE_OF_ITS_OWN)
+            if screened
+            else self._matcher.read_closely(asked)
+        )
         return list(map(stance_in, read))
 
     def says_no_more(self, claim: Claim, known: KnownClaim, compared: Compared) -> bool:
@@ -190,11 +217,7 @@ class ClaimComparer:
         return chances if alone.asserts >= _ASSERTED_ALONE else alone
 
     def _with_diff(self, claim: Claim, known: KnownClaim, chances: Chances) -> Compared:
-        # Not the resolved wording: a wrong guess at "she" must not look like another person.
-        sentence = as_sentence(claim.text, claim.day)
-        whole = as_sentence(claim.context, claim.day) if claim.context else sentence
-        said, post = self._reader.read([(sentence, claim.day), (whole, claim.day)], claim.lang)
-        [checked] = self._reader.read([(as_sentence(known.text, known.said_on), known.said_on)], known.lang)
+        said, post, checked = (self._reader.read([text], lang)[0] for text, lang in _sides(claim, known))
         around = " ".join(filter(None, (standalone(claim), claim.speaker, claim.place, claim.parent)))
         is_passing = partial(self._matcher.is_passing, known.text, is_english=known.lang == "en")
         words = words_of(normalise(around)), words_of(known.about)
