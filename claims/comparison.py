@@ -21,8 +21,7 @@ ASSERTED = 0.5  # and that it asserts its own sentence, for any other verdict
 _ASSERTED_ALONE = 0.55
 _COVERED = 0.5  # the least chance that a true claim says all that the sentence does
 _REPEATED = 0.6  # and that a narrative's wording does
-_SURE = 0.9  # the screen's chance of `asserts` from which grouping takes its word
-_SURE_OF_ITS_OWN = 0.8  # and on a post's own sentence, which is the easier question
+_SURE = 0.8  # the screen's chance that a post asserts its own sentence, from which grouping takes its word
 _TAKEN_UP = 0.5  # the least chance that a post is about the claim at all
 
 
@@ -152,7 +151,8 @@ class ClaimComparer:
         The matcher takes a lead-in or a hashtag on the side of the known claim for a part of it. So of
         twins, whose meanings are nearly one, it is enough that one asserts the other.
         """
-        [chances] = self._matcher.read([_asked(claim, known)], sure=_SURE)
+        # The screen may turn a far pair away, but joins none: it misses who does what to whom.
+        [chances] = self._matcher.read([_asked(claim, known)], near=[is_twin])
         if chances.denies >= SAME_CLAIM:
             return None if self.conflicts(claim, known) else "denies"
         if not is_twin and chances.asserts < SAME_CLAIM:
@@ -160,13 +160,13 @@ class ClaimComparer:
         compared = self._with_diff(claim, known, chances)
         if compared.conflicts or compared.adds_figures:
             return None
-        [back] = self._matcher.read(
-            [Asked(Utterance(known.text), _dated(claim, known), is_english=_in_english(claim, known))],
-            sure=_SURE,
+        [back] = self._matcher.read_closely(
+            [Asked(Utterance(known.text), _dated(claim, known), is_english=_in_english(claim, known))]
         )
         if compared.is_same and _covers(back, _REPEATED):
             return "asserts"
-        if is_twin and chances.discusses >= SAME_CLAIM and _covers(back, _REPEATED):
+        is_reported = chances.discusses > chances.denies and chances.discusses + chances.denies >= _TAKEN_UP
+        if is_twin and is_reported and back.asserts >= _REPEATED:
             return "discusses"
         is_one_way = max(chances.asserts, back.asserts) >= _REPEATED
         is_plain = all(each.denies + each.discusses < _TAKEN_UP for each in (chances, back))
@@ -182,11 +182,7 @@ class ClaimComparer:
             Asked(utterance_of(claim)._replace(speaker=None), claim.text, is_english=claim.lang == "en")
             for claim in claims
         ]
-        read = (
-            self._matcher.read(asked, sure=_SURE_OF_ITS_OWN)
-            if screened
-            else self._matcher.read_closely(asked)
-        )
+        read = self._matcher.read(asked, sure=_SURE) if screened else self._matcher.read_closely(asked)
         return list(map(stance_in, read))
 
     def says_no_more(self, claim: Claim, known: KnownClaim, compared: Compared) -> bool:

@@ -227,15 +227,11 @@ class Grouper:
             for each in alike[:1]
             if (each.vector or each.multilingual_vector) and all(each != other for other, _ in near)
         ]
-        rivals = (
-            each
-            for each in near
-            if not comparer.conflicts(self._spelt_as(claim, each.wording), _as_known(each.wording))
-        )
-        for wording, is_twin in islice(rivals, _COMPARISONS):
-            stance = comparer.stance_to_a_repeat(
-                self._spelt_as(claim, wording), _as_known(wording), is_twin=is_twin
-            )
+        around = " ".join([text, *(each.wording.text for each in near)])
+        pairs = ((each, *self._respelt(claim, each.wording, around)) for each in near)
+        rivals = ((each, said, known) for each, said, known in pairs if not comparer.conflicts(said, known))
+        for (wording, is_twin), said, known in islice(rivals, _COMPARISONS):
+            stance = comparer.stance_to_a_repeat(said, known, is_twin=is_twin)
             if stance == "asserts":
                 claim.narrative_id = self._known.used(wording).narrative_id
                 self._learn(claim, wording.steps + 1)
@@ -264,15 +260,14 @@ class Grouper:
             found += [(each, cosine - _TWIN_IN_ANY_LANGUAGE) for each, cosine in near[: twins + 1]]
         return [_Near(each, margin >= 0) for each, margin in sorted(found, key=lambda pair: -pair[1])]
 
-    def _spelt_as(self, claim: _Claim, wording: Wording) -> Claim:
-        """To the matcher and the diff, a misspelt word is another word."""
-        said = claim.said.claim
+    def _respelt(self, claim: _Claim, wording: Wording, around: str) -> tuple[Claim, KnownClaim]:
+        """To the matcher and the diff, a misspelt word is another word. The wordings `around` may have it right."""
+        said, known = claim.said.claim, KnownClaim(wording.text, lang=wording.lang)
         if not said.lang == wording.lang == ENGLISH:
-            return said
+            return said, known
         texts = {"text": said.text, "context": said.context, "resolved": said.resolved}
-        return said.model_copy(
-            update={name: respelt(text, wording.text, self._lexicon) for name, text in texts.items() if text}
-        )
+        mended = {name: respelt(text, around, self._lexicon) for name, text in texts.items() if text}
+        return said.model_copy(update=mended), known._replace(text=respelt(known.text, around, self._lexicon))
 
     def _learn(self, claim: _Claim, steps: int) -> None:
         english, multilingual = (
@@ -298,7 +293,3 @@ def _encoded(saids: Sequence[Said], encoder: TextEncoder) -> dict[str, Vector]:
     """With no full stop it is mostly the text that retrieval had encoded."""
     vectors = encoder.encode([said.text.rstrip(".") for said in saids])
     return {said.id: vector for said, vector in zip(saids, vectors, strict=True)}
-
-
-def _as_known(wording: Wording) -> KnownClaim:
-    return KnownClaim(wording.text, lang=wording.lang)

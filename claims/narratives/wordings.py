@@ -13,6 +13,8 @@ from ..stored import claim_of
 from .spelling import FILLERS, words_in
 
 _MAX_CHARS = 1_000
+# The year in a closing "#Election2024" is not a date that the claim gives.
+_NUMBERED_TAG = re.compile(r" #[^\W\d]\w*\d\w*(?=(?: #\w+| https?://\S+)*\s*$)")
 _WORD_OR_SIGN = re.compile(rf"-?\d+(?:[.,٫٬]\d+)*|[{LETTERS}]+|[%٪$€£¥₹<>+]|\?$")
 
 
@@ -46,6 +48,10 @@ def said_in(verdict: Verdict) -> Said:
     elif resolved := claim.resolved:
         context = claim.context and claim.context.replace(claim.text, resolved)
         claim = claim.model_copy(update={"text": resolved, "context": context})
+    texts = {"text": claim.text, "context": claim.context, "resolved": claim.resolved}
+    claim = claim.model_copy(
+        update={name: text and _NUMBERED_TAG.sub("", text) for name, text in texts.items()}
+    )
     text = standalone(claim)[:_MAX_CHARS] + "?" * is_a_question(claim.text)
     if claim.lang != ENGLISH:
         return Said(claim, text, "", check is not None)

@@ -66,6 +66,19 @@ def test_lead_ins_shouting_and_slips_do_not_split_a_claim_among_its_near_twins(n
     assert len(set(ids[len(twins) :])) == 1 and len(set(ids)) == len(twins) + 1
 
 
+def test_the_year_in_a_closing_hashtag_is_not_the_claims(new_local_worker):
+    texts = ["Seat belts cause cancer.", "Cancer is caused by seat belts #Vote2028 #news"]
+    plain, tagged = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))
+    assert plain.narrative_id == tagged.narrative_id
+
+
+def test_a_claim_with_its_roles_swapped_does_not_assert_it(new_local_worker):
+    texts = ["A gas boiler produces more pollution than a wood stove."]
+    texts += ["Wood stoves cause more pollution than gas boilers do."]
+    first, swapped = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))
+    assert first.narrative_id != swapped.narrative_id or swapped.stance == "denies"
+
+
 def test_a_misspelt_rate_is_not_another_rate(new_local_worker):
     texts = [f"The EU costs the United Kingdom £350 million per {period}" for period in ("year", "weak")]
     yearly, weekly = new_local_worker().put(*(sighting(number, text) for number, text in enumerate(texts)))
