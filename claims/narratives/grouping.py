@@ -261,7 +261,7 @@ class Grouper:
         return [_Near(each, margin >= 0) for each, margin in sorted(found, key=lambda pair: -pair[1])]
 
     def _respelt(self, claim: _Claim, wording: Wording, around: str) -> tuple[Claim, KnownClaim]:
-        """To the matcher and the diff, a misspelt word is another word. The wordings `around` may have it right."""
+        """To the matcher and the diff, a misspelt word is another word. Those `around` may have it."""
         said, known = claim.said.claim, KnownClaim(wording.text, lang=wording.lang)
         if not said.lang == wording.lang == ENGLISH:
             return said, known

@@ -24,8 +24,10 @@ def test_deleting_the_evidence_under_a_worker(embedded, reference):
     worker.wait_until(lambda: worker.get("/ready")[0] == 503, "the outage to show")
     assert "gone or empty" in worker.output()
     assert worker.stop() == 0
-    restarted = embedded.run("worker")
-    assert (restarted.returncode, "gone or empty" in restarted.stderr) == (2, True)
+    restarted = embedded.worker()
+    restarted.wait_until(lambda: "gone or empty" in restarted.output(), "the restart to notice the loss")
+    assert not (embedded.settings.home / "evidence").exists()
+    assert restarted.stop() == 0
 
     assert embedded.run("restore", "desk.gz", "--only", "evidence").returncode == 0
     embedded.worker().ready()

@@ -15,7 +15,7 @@ from tests.trials.forms import forms
 @forms(
     "name, claims, wordings, total, most, strays",
     short=("tune", range(6), 2, 120, 9, 0),
-    long=("held_out", range(20), 5, 10_000, 60, 50),
+    long=("held_out", range(20), 5, 10_000, 50, 15),
 )
 def test_repeats_make_few_narratives_and_one_alert_each(
     tmp_path, name, claims, wordings, total, most, strays
