@@ -165,8 +165,7 @@ class ClaimComparer:
         )
         if compared.is_same and _covers(back, _REPEATED):
             return "asserts"
-        is_reported = chances.discusses > chances.denies and chances.discusses + chances.denies >= _TAKEN_UP
-        if is_twin and is_reported and back.asserts >= _REPEATED:
+        if is_twin and compared.stance == "discusses" and back.asserts >= _REPEATED:
             return "discusses"
         is_one_way = max(chances.asserts, back.asserts) >= _REPEATED
         is_plain = all(each.denies + each.discusses < _TAKEN_UP for each in (chances, back))

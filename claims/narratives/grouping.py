@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from .dependencies import Dependencies
 from .known import KnownWordings
 from .neighbours import CAPACITY, Meanings, Vector, packed
 from .spelling import are_the_same_words, misspelt, respelt
-from .wordings import Said, said_in
+from .wordings import Said, rewritten, said_in
 
 LEASE_SECONDS = 15
 _TURN_SECONDS = 2  # of work under the lease, before other workers get their turn
@@ -227,8 +228,7 @@ class Grouper:
             for each in alike[:1]
             if (each.vector or each.multilingual_vector) and all(each != other for other, _ in near)
         ]
-        around = " ".join([text, *(each.wording.text for each in near)])
-        pairs = ((each, *self._respelt(claim, each.wording, around)) for each in near)
+        pairs = self._respelt(claim.said, near)
         rivals = ((each, said, known) for each, said, known in pairs if not comparer.conflicts(said, known))
         for (wording, is_twin), said, known in islice(rivals, _COMPARISONS):
             stance = comparer.stance_to_a_repeat(said, known, is_twin=is_twin)
@@ -260,14 +260,17 @@ class Grouper:
             found += [(each, cosine - _TWIN_IN_ANY_LANGUAGE) for each, cosine in near[: twins + 1]]
         return [_Near(each, margin >= 0) for each, margin in sorted(found, key=lambda pair: -pair[1])]
 
-    def _respelt(self, claim: _Claim, wording: Wording, around: str) -> tuple[Claim, KnownClaim]:
-        """To the matcher and the diff, a misspelt word is another word. Those `around` may have it."""
-        said, known = claim.said.claim, KnownClaim(wording.text, lang=wording.lang)
-        if not said.lang == wording.lang == ENGLISH:
-            return said, known
-        texts = {"text": said.text, "context": said.context, "resolved": said.resolved}
-        mended = {name: respelt(text, around, self._lexicon) for name, text in texts.items() if text}
-        return said.model_copy(update=mended), known._replace(text=respelt(known.text, around, self._lexicon))
+    def _respelt(self, said: Said, near: Sequence[_Near]) -> Iterator[tuple[_Near, Claim, KnownClaim]]:
+        """To the matcher and the diff, a misspelt word is another word. A near wording may have it right."""
+        around = " ".join([said.text, *(each.wording.text for each in near)])
+        mend = partial(respelt, like=around, lexicon=self._lexicon)
+        mended = rewritten(said.claim, mend) if near and said.claim.lang == ENGLISH else said.claim
+        for each in near:
+            text, lang = each.wording.text, each.wording.lang
+            if said.claim.lang == lang == ENGLISH:
+                yield each, mended, KnownClaim(mend(text))
+            else:
+                yield each, said.claim, KnownClaim(text, lang=lang)
 
     def _learn(self, claim: _Claim, steps: int) -> None:
         english, multilingual = (

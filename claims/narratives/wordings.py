@@ -1,6 +1,8 @@
 """The wording by which a verdict is grouped."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ...schemas import Claim, Verdict
@@ -14,7 +16,7 @@ from .spelling import FILLERS, words_in
 
 _MAX_CHARS = 1_000
 # The year in a closing "#Election2024" is not a date that the claim gives.
-_NUMBERED_TAG = re.compile(r" #[^\W\d]\w*\d\w*(?=(?: #\w+| https?://\S+)*\s*$)")
+_NUMBERED_TAG = re.compile(r" #[^\W\d]+\d\w*+(?=(?: #\w+| https?://\S+)*\s*$)")
 _WORD_OR_SIGN = re.compile(rf"-?\d+(?:[.,٫٬]\d+)*|[{LETTERS}]+|[%٪$€£¥₹<>+]|\?$")
 
 
@@ -29,6 +31,12 @@ class Said(NamedTuple):
         if self.claim.lang != ENGLISH:
             return digest(self.scope, *_WORD_OR_SIGN.findall(self.text.lower()))
         return digest(self.scope, *(word for word in words_in(self.text) if word not in FILLERS))
+
+
+def rewritten(claim: Claim, change: Callable[[str], str]) -> Claim:
+    """With the same change in each text that holds its sentence."""
+    texts = {"text": claim.text, "context": claim.context, "resolved": claim.resolved}
+    return claim.model_copy(update={name: change(text) for name, text in texts.items() if text})
 
 
 def said_in(verdict: Verdict) -> Said:
@@ -48,10 +56,7 @@ def said_in(verdict: Verdict) -> Said:
     elif resolved := claim.resolved:
         context = claim.context and claim.context.replace(claim.text, resolved)
         claim = claim.model_copy(update={"text": resolved, "context": context})
-    texts = {"text": claim.text, "context": claim.context, "resolved": claim.resolved}
-    claim = claim.model_copy(
-        update={name: text and _NUMBERED_TAG.sub("", text) for name, text in texts.items()}
-    )
+    claim = rewritten(claim, partial(_NUMBERED_TAG.sub, ""))
     text = standalone(claim)[:_MAX_CHARS] + "?" * is_a_question(claim.text)
     if claim.lang != ENGLISH:
         return Said(claim, text, "", check is not None)

@@ -8,7 +8,7 @@ import json
 import random
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +64,13 @@ def overlap(claim: str, text: str) -> float:
     return len(words.intersection(terms(text))) / max(1, len(words))
 
 
+def kept_back(data: Path, checks: Iterable[Row]) -> set[str]:
+    """The fact-checks of the dev posts and of the dev debate, which are never trained on."""
+    scored = (row for name in PUBLISHERS for row in rows(data / f"verify/{name}/dev.jsonl.gz"))
+    of_the_debate = {row["id"] for row in checks if row.get("claim_date") in DEV_DAYS}
+    return {key for row in scored for key in row["matches"]} | of_the_debate
+
+
 class Corpus:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.chance = data, random.Random(0)
@@ -76,9 +83,7 @@ class Corpus:
         self.sources |= {source.id: source for source, _ in self.chatter}
         near = map(json.loads, (work / "near.jsonl").read_bytes().splitlines())
         self.near = {row["id"]: row["near"] for row in near if row["id"] in self.sources}
-        scored = (row for name in PUBLISHERS for row in rows(data / f"verify/{name}/dev.jsonl.gz"))
-        self.kept_back = {key for row in scored for key in row["matches"]}
-        self.kept_back |= {key for key, row in self.checks.items() if row.get("claim_date") in DEV_DAYS}
+        self.kept_back = kept_back(data, self.checks.values())
 
     def beside(
         self,

@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.matching.posts import fact_checks
-from benchmarks.workload import Row, as_file, rows
+from benchmarks.workload import Row, as_file
 from claimstream.claims.utterances import utterance_on
 from claimstream.models.matcher import Asked, Utterance
 from claimstream.schemas.base import digest
 from claimstream.text.sentences import split_sentences
 from training.filters.labelled import label_of
-from training.matcher.corpus import DEV_DAYS, Pair
+from training.matcher.corpus import Pair, kept_back
 from training.matcher.posts import Source, unlabelled, written
 
 # The post's field, the claim's, the label, and the share of groups that give such a pair.
@@ -85,13 +85,14 @@ def quotations(data: Path, chance: random.Random) -> Iterator[Pair]:
             if other.speaker == source.speaker and "?" not in other.text:
                 asked = Asked(said, _as_quoted(other.text, chance), source.speaker)
                 yield Pair("quotations", source.id, source.id, asked, label)
-    scored = {key for row in rows(data / "verify/politifact/dev.jsonl.gz") for key in row["matches"]}
+    published = fact_checks(data, "politifact")
+    scored = kept_back(data, published)
     checks = [
         (row, _EDITORS_OWN.sub("", found[1]))
-        for row in fact_checks(data, "politifact")
+        for row in published
         if (found := _QUOTED.search(row["text"])) and len(found[1]) > 0.6 * len(row["text"])
         if len(split_sentences(found[1])) == 1  # one of several would teach that half a claim asserts it
-        if row["id"] not in scored and row.get("claim_date") not in DEV_DAYS and "?" not in row["text"]
+        if row["id"] not in scored and "?" not in row["text"]
     ]
     openings = [each.text.partition(", ")[0] for each in spoken if 8 < each.text.find(", ") < 50]
     for row, quoted in chance.sample(checks, 260):
